@@ -1,0 +1,39 @@
+"""The commands `corpus` and `tokenize`."""
+
+from itertools import pairwise
+
+from app.cli.flags import Arguments, Command, add_inputs, load_inputs
+from app.cli.output import print_lines, print_record
+from core.messages import msg
+from core.progress import Progress
+
+
+def corpus(arguments: Arguments, progress: Progress) -> None:
+    loaded = load_inputs(arguments, progress)
+    skipped = [entry._asdict() for entry in loaded.skipped]
+    record = {
+        "documents": loaded.document_count,
+        "sentences": loaded.sentence_count,
+        "tokens": loaded.token_count,
+        "types": len(loaded.types),
+        "skipped": skipped if arguments.json else len(skipped),
+    }
+    print_record(arguments, record)
+
+
+def tokenize(arguments: Arguments, progress: Progress) -> None:
+    loaded = load_inputs(arguments, progress)
+    sentences = (
+        [loaded.types[i] for i in loaded.ids[first:end].tolist()]
+        for first, end in pairwise(loaded.sentence_offsets.tolist())
+    )
+    if arguments.json:
+        print_record(arguments, {"sentences": list(sentences)})
+    else:
+        print_lines(map(" ".join, sentences))
+
+
+COMMANDS = (
+    Command("corpus", msg("Count documents, sentences, tokens and types."), add_inputs, corpus),
+    Command("tokenize", msg("Print one sentence a line, as tokens."), add_inputs, tokenize),
+)

@@ -1,0 +1,45 @@
+"""Starting the application around the main window."""
+
+import gc
+import signal
+import sys
+
+from PySide6.QtCore import QLocale, QObject, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from app.i18n import use_languages
+from app.window.main_window import MainWindow
+from resources import FOLDER
+
+_SWITCH_INTERVAL = 0.0005  # seconds that a worker may keep the interpreter lock from the window
+_FULL_COLLECTION_EVERY = 30
+
+
+def collect_on_this_thread(parent: QObject) -> None:
+    """Left to itself, the cycle collector would destroy Qt objects on worker threads."""
+
+    def collect() -> None:
+        young, middle, old = gc.get_count()
+        if young > gc.get_threshold()[0]:
+            gc.collect(2 if old > _FULL_COLLECTION_EVERY else 1 if middle > 10 else 0)
+
+    gc.disable()
+    gc.freeze()
+    timer = QTimer(parent, interval=250)
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+def open_window() -> int:
+    application = QApplication(sys.argv)
+    application.setApplicationName("Wordbench")
+    application.setWindowIcon(QIcon(str(FOLDER / "icons" / "wordbench.svg")))
+    use_languages([name.replace("-", "_") for name in QLocale().uiLanguages()])
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    window = MainWindow()
+    window.show()
+    collect_on_this_thread(application)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    QTimer.singleShot(200, window, window.editor.prepare)
+    return application.exec()

@@ -1,0 +1,115 @@
+"""What every tab has: settings on the left, results in the middle, and errors in place."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QPushButton,
+    QScrollArea,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from app.i18n import shown, tr
+from app.window.jobs import Lane, Task, Work
+from app.window.widgets.layout import GAP, column, row
+from app.window.widgets.saving import Saver
+from app.window.widgets.text import Banner, Label, button, scale_font
+from app.window.workspace import Workspace
+from core.messages import Message, msg
+from core.text.samples import SAMPLES
+
+_SIDEBAR_CHARACTERS = 35
+
+
+class Placeholder(QWidget):
+    """Says what to do next, and has the buttons for it."""
+
+    def __init__(self, title: str, text: str, *buttons: QPushButton) -> None:
+        super().__init__()
+        self.buttons = buttons
+        heading, body = Label(title, wrap=True), Label(text, "muted", wrap=True)
+        scale_font(heading, 1.6, bold=True)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(14)
+        layout.addStretch(2)
+        for label in (heading, body):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            label.setMaximumWidth(self.fontMetrics().averageCharWidth() * 70)
+            centred = QHBoxLayout()
+            centred.addStretch()
+            centred.addWidget(label, 100)
+            centred.addStretch()
+            layout.addLayout(centred)
+        layout.addWidget(row(*buttons), 0, Qt.AlignmentFlag.AlignHCenter)
+        layout.addStretch(3)
+
+
+class Tab(Saver):
+    title: Message
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.error, self.notice = Banner("error"), Banner("notice")
+        self.pages = QStackedWidget()
+
+    def build(self, sidebar: list[QWidget], *pages: QWidget) -> None:
+        holder = QWidget()
+        side = QVBoxLayout(holder)
+        side.setContentsMargins(14, 14, 14, 14)
+        side.setSpacing(GAP + 2)
+        for widget in sidebar:
+            side.addWidget(widget)
+        side.addStretch()
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setProperty("role", "sidebar")
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(holder)
+        scroller.setFixedWidth(
+            max(self.fontMetrics().averageCharWidth() * _SIDEBAR_CHARACTERS, 250)
+        )
+        for page in pages:
+            self.pages.addWidget(page)
+        middle = column(self.error, self.notice, self.pages, stretch=self.pages)
+        middle.setContentsMargins(12, 12, 12, 10)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(scroller)
+        layout.addWidget(middle, 1)
+
+    def task(self, lane: Lane) -> Task:
+        """A task whose failures show in this tab, until the next long job starts."""
+        task = Task(self.workspace.jobs, lane, self)
+        task.failed.connect(self.error.say)
+        if lane is not Lane.QUERY:
+            task.busy_changed.connect(self._clear_error)
+        return task
+
+    def save(self, path: Path, write: Work) -> None:
+        task = self.task(Lane.SAVING)
+        task.busy_changed.connect(lambda busy: None if busy else task.deleteLater())
+        task.start(write, lambda _: None, msg("Saving {name}", name=path.name))
+
+    def no_corpus_page(self, title: str, text: str) -> Placeholder:
+        """The page to show until there is a corpus, with the ways to get one."""
+        return Placeholder(
+            title,
+            text,
+            *self.sample_buttons("main"),
+            button(tr("Open your own files…"), self.workspace.files_wanted.emit, "large"),
+        )
+
+    def sample_buttons(self, role: str = "") -> list[QPushButton]:
+        def load(name: str) -> QPushButton:
+            label = shown(SAMPLES[name].name)
+            return button(label, lambda: self.workspace.load_wanted.emit([name]), role)
+
+        return list(map(load, SAMPLES))
+
+    def _clear_error(self, busy: bool) -> None:
+        if busy:
+            self.error.say()

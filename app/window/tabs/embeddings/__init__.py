@@ -1,0 +1,1 @@
+"""The Embeddings tab, and its map."""

@@ -1,0 +1,119 @@
+"""The Embeddings tab: train word vectors, and explore them on a map."""
+
+from app.i18n import shown, tr
+from app.window.jobs import Lane, Task
+from app.window.tabs.derived import ModelTab
+from app.window.tabs.embeddings.word_map import WordMap
+from app.window.widgets.layout import column, row, split
+from app.window.widgets.table import Column, DataTable
+from app.window.widgets.text import ElidedLabel, button, query_field
+from app.window.workspace import Workspace
+from core import registry
+from core.embeddings.projection import Projection, project
+from core.embeddings.settings import EmbeddingSettings
+from core.embeddings.vectors import EmbeddingModel, Neighbour
+from core.messages import Message, msg
+from core.progress import Progress
+from core.text.corpus import Corpus
+
+_NEIGHBOURS, _MARKED = 30, 10
+
+
+class EmbeddingsTab(ModelTab[EmbeddingSettings]):
+    title = msg("Embeddings")
+    action = msg("Train word vectors")
+    about = msg(
+        "Skip-gram gives each word a vector, so that words used alike lie close together. "
+        "Train it, then explore the map."
+    )
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, EmbeddingSettings())
+        self.neighbours: list[Neighbour] = []
+        self._row = 0
+        self._finding = Task(workspace.jobs, Lane.QUERY, self)
+        self._finding.failed.connect(self._show_none)
+        self.map = WordMap()
+        self.map.word_clicked.connect(self._choose)
+        self.query = query_field(tr("Find a word"))
+        self.query.textEdited.connect(self._find)
+        self.query.returnPressed.connect(self.map.zoom_to_chosen)
+        self.table = DataTable(tr("Nearest neighbours"))
+        self.table.row_selected.connect(self._explain)
+        self.table.row_activated.connect(lambda row: self._choose(self.neighbours[row].id))
+        hint = ElidedLabel(tr("Drag to move, scroll to zoom."), "muted")
+        tools = row(
+            hint,
+            button(tr("Zoom to word"), self.map.zoom_to_chosen),
+            button(tr("Whole map"), self._show_all),
+            stretch=hint,
+        )
+        body = split(
+            (column(self.map, tools, stretch=self.map), 5),
+            (column(self.query, self.table, stretch=self.table), 2),
+        )
+        self.build_results(body, self.file_buttons)
+
+    def make(self, corpus: Corpus, settings: EmbeddingSettings) -> None:
+        def work(progress: Progress) -> tuple[EmbeddingModel, Corpus, Projection]:
+            model = registry.train(corpus, settings, progress)
+            return model, corpus, self.prepare(model)
+
+        self.making.start(work, lambda made: self.adopt(*made), msg("Word vectors"), can_stop=True)
+
+    def prepare(self, model: EmbeddingModel) -> Projection:
+        return project(model.vectors)
+
+    def present(self, model: EmbeddingModel, prepared: Projection) -> None:
+        self.map.show_words(model.vectors.vocabulary.usual, prepared)
+        self._find()
+        if self.isVisible():
+            self.workspace.explain(prepared.explain)
+
+    def file_kinds(self) -> dict[str, str]:
+        return super().file_kinds() | {".txt": tr("word2vec text"), ".bin": tr("word2vec binary")}
+
+    def _show_all(self) -> None:
+        self.map.redraw()
+        if self.map.projection:
+            self.workspace.explain(self.map.projection.explain)
+
+    def _choose(self, row: int) -> None:
+        vectors = self.model.vectors
+        self.query.setText(vectors.vocabulary.usual[row])
+        self._finding.start(lambda _: (row, vectors.neighbours(row, _NEIGHBOURS)), self._show)
+
+    def _find(self) -> None:
+        vectors, word = self.model.vectors, self.query.text()
+
+        def work(progress: Progress) -> tuple[int, list[Neighbour]]:
+            row = vectors.find(word)
+            return row, vectors.neighbours(row, _NEIGHBOURS)
+
+        if word.strip():
+            self.table.fill(0)
+            self._finding.start(work, self._show)
+        else:
+            self._finding.cancel()
+            self._show_none(msg("Click a word on the map, or type one, to see its neighbours."))
+
+    def _show(self, found: tuple[int, list[Neighbour]]) -> None:
+        self._row, self.neighbours = found
+        self.table.fill(
+            len(self.neighbours),
+            Column(tr("Neighbour"), [one.word for one in self.neighbours]),
+            Column(tr("Cosine"), [one.similarity for one in self.neighbours], ".3f"),
+        )
+        self.map.choose([self._row, *(one.id for one in self.neighbours[:_MARKED])])
+        if self.isVisible():
+            self._explain(0)
+
+    def _show_none(self, reason: Message) -> None:
+        self.neighbours = []
+        self.table.empty = shown(reason)
+        self.table.fill(0)
+        self.map.choose([])
+
+    def _explain(self, place: int) -> None:
+        vectors, row, neighbour = self.model.vectors, self._row, self.neighbours[place]
+        self.workspace.explain(lambda: vectors.explain(row, neighbour))

@@ -1,0 +1,81 @@
+"""The window's colours, in light and dark."""
+
+from dataclasses import asdict, dataclass
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+from resources import FOLDER
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    base: str
+    button: str
+    border: str
+    text: str
+    muted: str
+    accent: str  # blue and orange stay apart under the common kinds of colour blindness
+    on_accent: str
+    selected: str
+    second: str
+    error: str
+    error_base: str
+    notice_base: str
+
+
+LIGHT = Colours(
+    window="#f3f4f6", base="#ffffff", button="#fbfbfc", border="#d7dae0", text="#1b1f27",
+    muted="#5d6573", accent="#2563c9", on_accent="#ffffff", selected="#d9e6fb", second="#c75b00",
+    error="#c62828", error_base="#fdeceb", notice_base="#fdf4dc",
+)  # fmt: skip
+DARK = Colours(
+    window="#24272e", base="#1a1c21", button="#353943", border="#3c414c", text="#e6e8ec",
+    muted="#9ea6b4", accent="#6fa5f7", on_accent="#10141b", selected="#2c4166", second="#f2a54a",
+    error="#ff8078", error_base="#46282a", notice_base="#403820",
+)  # fmt: skip
+
+
+def colours() -> Colours:
+    """Those in use."""
+    return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def tint(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def apply_theme(name: str) -> None:
+    """`name` is light, dark or system."""
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    chosen = DARK if name == "dark" or (name != "light" and system_is_dark) else LIGHT
+    sheet = Template((FOLDER / "window.qss").read_text("utf-8")).substitute(asdict(chosen))
+    if sheet != application.styleSheet():
+        application.setStyleSheet("")
+        application.setStyle("Fusion")
+        application.setPalette(_palette(chosen))
+        application.setStyleSheet(sheet)
+
+
+def _palette(c: Colours) -> QPalette:
+    palette, role = QPalette(QColor(c.button), QColor(c.window)), QPalette.ColorRole
+    texts = role.WindowText, role.Text, role.ButtonText
+    for roles, colour in (
+        ((role.Base, role.ToolTipBase), c.base),
+        ((*texts, role.ToolTipText), c.text),
+        ((role.PlaceholderText,), c.muted),
+        ((role.Highlight, role.Accent, role.Link), c.accent),
+        ((role.HighlightedText,), c.on_accent),
+    ):
+        for one in roles:
+            palette.setColor(one, QColor(colour))
+    for one in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(c.muted))
+    return palette

@@ -1,0 +1,140 @@
+"""A form for any settings, made from their declared fields."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QLocale, Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QSizePolicy,
+    QSpinBox,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from app.i18n import shown, tr
+from app.window.widgets.text import Label
+from core.explanation import number
+from core.settings import Entry, Settings
+
+AnySettings = TypeVar("AnySettings", bound=Settings)
+
+
+class _DecimalBox(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        text = self.locale().toString(value, "f", self.decimals())
+        return text.rstrip("0").removesuffix(self.locale().decimalPoint())
+
+
+class SettingsForm(QWidget, Generic[AnySettings]):
+    """The main settings, with the rest folded away. A setting with one choice is left out."""
+
+    changed = Signal()
+
+    def __init__(self, defaults: AnySettings) -> None:
+        super().__init__()
+        self.fields: dict[str, QWidget] = {}
+        self._defaults = defaults
+        self._values: dict[str, Callable[[], Any]] = {}
+        entries = [entry for entry in defaults.entries() if len(entry.option.choices or "  ") > 1]
+        main = [entry for entry in entries if not entry.option.advanced] or entries
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self._group(main))
+        if rest := [entry for entry in entries if entry not in main]:
+            self._rest = self._group(rest)
+            self.more = QToolButton()
+            self.more.setText(tr("More settings"))
+            self.more.setCheckable(True)
+            self.more.setProperty("role", "flat")
+            self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            self.more.toggled.connect(self._unfold)
+            column.addWidget(self.more)
+            column.addWidget(self._rest)
+            self._unfold(False)
+
+    def settings(self) -> AnySettings:
+        return self._defaults.updated({name: value() for name, value in self._values.items()})
+
+    def _unfold(self, unfolded: bool) -> None:
+        self._rest.setVisible(unfolded)
+        self.more.setArrowType(Qt.ArrowType.DownArrow if unfolded else Qt.ArrowType.RightArrow)
+
+    def _group(self, entries: list[Entry]) -> QWidget:
+        group = QWidget()
+        form = QFormLayout(group)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setVerticalSpacing(8)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+        for entry in entries:
+            name, help = shown(entry.option.label), shown(entry.option.help)
+            field = self.fields[entry.name] = self._field(entry)
+            field.setToolTip(help)
+            field.setAccessibleName(name)
+            if entry.type is bool:
+                form.addRow(field)
+            else:
+                label = Label(name)
+                label.setToolTip(help)
+                form.addRow(label, field)
+        return group
+
+    def _field(self, entry: Entry) -> QWidget:
+        if entry.type is bool:
+            box = QCheckBox(shown(entry.option.label))
+            box.setChecked(entry.value)
+            box.toggled.connect(self.changed)
+            self._values[entry.name] = box.isChecked
+            return box
+        if entry.option.choices:
+            choice = QComboBox()
+            for value, label in entry.option.choices.items():
+                choice.addItem(shown(label), value)
+            choice.setCurrentIndex(choice.findData(entry.value))
+            choice.currentIndexChanged.connect(self.changed)
+            self._values[entry.name] = choice.currentData
+            return choice
+        return self._number_field(entry)
+
+    def _number_field(self, entry: Entry) -> QWidget:
+        assert entry.option.range
+        low, high = entry.option.range
+        box: Any = QSpinBox() if entry.type is int else _DecimalBox(decimals=5)
+        step = 1 if entry.type is int else 0.1
+        if entry.type is float and entry.automatic:
+            box.setSingleStep(step)
+        elif entry.type is float:
+            box.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
+        locale = QLocale()
+        locale.setNumberOptions(QLocale.NumberOption.OmitGroupSeparator)
+        box.setLocale(locale)
+        box.setRange(low - step * entry.automatic, high)  # one step below the range is "Automatic"
+        box.setValue(box.minimum() if entry.value is None else entry.value)
+        box.setSpecialValueText(tr("Automatic") if entry.automatic else "")
+        box.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
+        box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        box.setMinimumWidth(90)
+        box.valueChanged.connect(self.changed)
+        self._values[entry.name] = lambda: box.value() if box.value() >= low else None
+        return box
+
+
+def summary(settings: Settings) -> str:
+    """The main settings, and any other that differs from a default, on one line."""
+    defaults = type(settings)().record()
+    parts = []
+    for entry in settings.entries():
+        option, value = entry.option, entry.value
+        if value is None or (option.advanced and defaults[entry.name] in (value, None)):
+            continue
+        if option.choices:
+            text = shown(option.choices[value])
+        else:
+            text = (tr("on") if value else tr("off")) if entry.type is bool else number(value)
+        parts.append(tr("{name}: {value}", name=option.label, value=text))
+    return " · ".join(parts)

@@ -1,0 +1,92 @@
+"""A matplotlib plot in the window's colours, which saves as PNG or SVG."""
+
+import functools
+import io
+
+from matplotlib import font_manager, rcParams
+from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
+from matplotlib.figure import Figure
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QVBoxLayout
+
+from app.i18n import tr
+from app.window.theme import colours
+from app.window.widgets import dialogs
+from app.window.widgets.saving import request_save
+from core.storage.atomic import write_bytes
+
+_CHINESE_FONTS = (
+    "Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei", "Hiragino Sans GB", "Source Han Sans SC",
+    "Noto Sans SC", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei", "Noto Sans CJK JP", "SimHei",
+    "Heiti TC", "Arial Unicode MS", "Droid Sans Fallback",
+)  # fmt: skip
+
+
+@functools.cache
+def _configure_matplotlib() -> None:
+    installed = set(font_manager.get_font_names())
+    chinese = [family for family in _CHINESE_FONTS if family in installed]
+    rcParams["font.family"] = ["DejaVu Sans", *chinese[:1]]
+    rcParams["font.size"] = 9
+    rcParams["text.parse_math"] = False  # users' text is never a formula
+
+
+class Plot(QFrame):
+    """A subclass draws its content in `draw_content`, and calls `redraw` when that changes."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        _configure_matplotlib()
+        self.figure = Figure()
+        self.axes = self.figure.add_subplot()
+        self.canvas = FigureCanvasQTAgg(self.figure)
+        self.canvas.mpl_connect("resize_event", lambda _: self._fit_margins())
+        self.colours = colours()
+        self.setProperty("role", "plot")
+        self.setAccessibleName(name)
+        self.setMinimumSize(240, 180)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.canvas)
+        save = QAction(tr("Save as picture…"), self)
+        save.triggered.connect(self.save)
+        self.addAction(save)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def draw_content(self) -> None:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        c = self.colours = colours()
+        self.axes.clear()
+        self.figure.set_facecolor(c.base)
+        self.axes.set_facecolor(c.base)
+        self.axes.spines[["top", "right"]].set_visible(False)
+        self.axes.spines[:].set_color(c.border)
+        self.axes.tick_params(color=c.border, labelcolor=c.muted, labelsize=8)
+        self.axes.locator_params(nbins=6)
+        self.axes.xaxis.label.set_color(c.muted)
+        self.axes.yaxis.label.set_color(c.muted)
+        self.draw_content()
+        self.canvas.draw_idle()
+
+    def save(self) -> None:
+        kinds = {".png": tr("PNG picture"), ".svg": tr("SVG drawing")}
+        if path := dialogs.ask_save_path(self, tr("Save picture"), self.accessibleName(), kinds):
+            picture = io.BytesIO()
+            kind = "svg" if path.suffix.lower() == ".svg" else "png"
+            self.figure.savefig(picture, format=kind, dpi=200)
+            request_save(self, path, lambda _: write_bytes(path, picture.getvalue()))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.colours is not colours():
+            self.redraw()
+
+    def _fit_margins(self) -> None:
+        """Margins of a fixed size, which cost less than a layout engine's on every frame."""
+        width, height = (max(side, 1.5) for side in self.figure.get_size_inches())
+        self.figure.subplots_adjust(
+            0.62 / width, 0.48 / height, 1 - 0.14 / width, 1 - 0.14 / height
+        )

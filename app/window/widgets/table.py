@@ -1,0 +1,208 @@
+"""A table of any length, which sorts, copies and exports."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from app.i18n import tr
+from app.window.theme import colours, tint
+from app.window.widgets import dialogs
+from app.window.widgets.saving import request_save
+from core.storage.tables import tab_separated, write_csv
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_BAR = Role.UserRole
+_ROOT = QModelIndex()
+
+
+@dataclass(frozen=True)
+class Column:
+    """Numbers if it has a `format`, else text. Text may be a function, called only when needed."""
+
+    header: str
+    values: Sequence[Any] | np.ndarray | Callable[[int], str]
+    format: str = ""
+    bars: bool = False
+    wide: bool = False  # it shares the spare room, as the first column and bars do
+
+    def at(self, row: int) -> Any:
+        return self.values(row) if callable(self.values) else self.values[row]
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.columns: Sequence[Column] = ()
+        self.order = np.arange(0)
+        self._longest_bars: dict[int, float] = {}
+
+    def fill(self, rows: int, columns: Sequence[Column]) -> None:
+        self.beginResetModel()
+        self.columns, self.order = columns, np.arange(rows)
+        self._longest_bars = {
+            i: np.max(np.asarray(column.values), initial=0) or 1
+            for i, column in enumerate(columns)
+            if column.bars
+        }
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole:
+            column = self.columns[index.column()]
+            return format(column.at(self.order[index.row()]), column.format)
+        if role == _BAR and (longest := self._longest_bars.get(index.column())):
+            return float(self.columns[index.column()].at(self.order[index.row()]) / longest)
+        return self._alignment(index.column()) if role == Role.TextAlignmentRole else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.columns):
+            return None
+        if role == Role.TextAlignmentRole:
+            return self._alignment(section)
+        return self.columns[section].header if role == Role.DisplayRole else None
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self.beginResetModel()
+        rows = range(len(self.order))
+        if not 0 <= column < len(self.columns):
+            self.order = np.arange(len(rows))
+        elif (chosen := self.columns[column]).format:
+            sign = -1 if order == Qt.SortOrder.DescendingOrder else 1
+            self.order = np.argsort(sign * np.asarray(chosen.values), kind="stable")
+        else:
+            backwards = order == Qt.SortOrder.DescendingOrder
+            self.order = np.array(
+                sorted(rows, key=lambda i: chosen.at(i).casefold(), reverse=backwards)
+            )
+        self.endResetModel()
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        flag = Qt.AlignmentFlag
+        return flag.AlignVCenter | (
+            flag.AlignRight if self.columns[column].format else flag.AlignLeft
+        )
+
+
+class _Bars(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if (share := index.data(_BAR)) is not None:
+            area = option.rect.adjusted(4, 6, -option.fontMetrics.horizontalAdvance("00.0000"), -6)
+            area.setWidth(max(round(area.width() * share), 1))
+            painter.fillRect(area, tint(colours().accent, 0.65))
+
+
+class DataTable(QTableView):
+    """Its signals and methods number rows as they were given, however they are sorted."""
+
+    row_selected = Signal(int)
+    row_activated = Signal(int)
+
+    def __init__(self, name: str, empty: str = "") -> None:
+        super().__init__()
+        self.empty = empty
+        self._model = _Model(self)
+        self._bars = _Bars(self)
+        self.setModel(self._model)
+        self.setAccessibleName(name)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setResizeContentsPrecision(20)
+        header.setMinimumSectionSize(44)
+        header.setSectionsClickable(True)
+        header.setSortIndicatorClearable(True)
+        header.sortIndicatorChanged.connect(self._sort)
+        self.selectionModel().currentRowChanged.connect(self._select)
+        self.clicked.connect(self._select)
+        self.activated.connect(lambda index: self.row_activated.emit(self._row(index)))
+
+        copy, export = QAction(tr("Copy"), self), QAction(tr("Export as CSV…"), self)
+        copy.setShortcut(QKeySequence.StandardKey.Copy)
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        copy.triggered.connect(self.copy)
+        export.triggered.connect(self.export)
+        self.addActions([copy, export])
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def fill(self, rows: int, *columns: Column) -> None:
+        header = self.horizontalHeader()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self._model.fill(rows, columns)
+        for i, column in enumerate(columns):
+            self.setItemDelegateForColumn(i, self._bars if column.bars else self.itemDelegate())
+            stretches = i == 0 or column.bars or column.wide
+            mode = QHeaderView.ResizeMode
+            header.setSectionResizeMode(i, mode.Stretch if stretches else mode.Interactive)
+            if not stretches:
+                self.setColumnWidth(i, self._width(column, rows))
+        self.scrollToTop()
+
+    def select(self, row: int) -> None:
+        for place in np.flatnonzero(self._model.order == row).tolist():
+            self.selectRow(place)
+
+    def copy(self) -> None:
+        selection = self.selectionModel().selection()
+        parts = map(selection.at, range(selection.count()))
+        ranges = sorted((part.top(), part.bottom() + 1) for part in parts)
+        rows = chain.from_iterable(self._model.order[first:end] for first, end in ranges)
+        QGuiApplication.clipboard().setText(tab_separated(_cells(self._model.columns, rows)))
+
+    def export(self) -> None:
+        name, columns, order = self.accessibleName(), self._model.columns, self._model.order
+        if path := dialogs.ask_save_path(self, tr("Export table"), name, {".csv": tr("CSV table")}):
+            rows = chain([[column.header for column in columns]], _cells(columns, order))
+            request_save(self, path, lambda _: write_csv(path, rows))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._model.rowCount():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(colours().muted)
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect().adjusted(16, 0, -16, 0), flags, self.empty)
+
+    def _width(self, column: Column, rows: int) -> int:
+        samples = [column.at(row) for row in range(0, rows, max(rows // 30, 1))]
+        if column.format and rows:
+            samples.append(np.max(np.asarray(column.values)))
+        texts = [column.header, *(format(value, column.format) for value in samples)]
+        return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 18, 160)
+
+    def _sort(self, column: int, order: Qt.SortOrder) -> None:
+        self.horizontalHeader().setSortIndicatorShown(column >= 0)
+        self._model.sort(column, order)
+
+    def _row(self, index: QModelIndex) -> int:
+        return int(self._model.order[index.row()])
+
+    def _select(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.row_selected.emit(self._row(index))
+
+
+def _cells(columns: Sequence[Column], rows: Iterable[int]) -> Iterator[list[Any]]:
+    return ([column.at(row) for column in columns] for row in rows)

@@ -1,0 +1,68 @@
+"""Labels, buttons and one-line fields. None of them reads the user's text as markup."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
+
+from app.i18n import shown
+from core.messages import Message
+
+
+def scale_font(widget: QWidget, factor: float, bold: bool = False) -> None:
+    font = widget.font()
+    font.setPointSizeF(font.pointSizeF() * factor)
+    font.setBold(bold)
+    widget.setFont(font)
+
+
+class Label(QLabel):
+    def __init__(self, text: str = "", role: str = "", wrap: bool = False) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+        self.setProperty("role", role)
+        self.setText(text)
+        if wrap:  # a long path must not widen the window
+            self.setMinimumWidth(1)
+
+
+class ElidedLabel(Label):
+    """One line, which ends in … where it does not fit."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, int(self.alignment()), text)
+
+
+class Banner(Label):
+    """An error or a notice, in place. It takes no room while it has nothing to say."""
+
+    def __init__(self, role: str) -> None:
+        super().__init__(role=role, wrap=True)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.hide()
+
+    def say(self, *messages: Message) -> None:
+        self.setText("\n".join(map(shown, messages)))
+        self.setVisible(bool(messages))
+
+
+def button(text: str, on_click: Callable[[], object], role: str = "") -> QPushButton:
+    widget = QPushButton(text)
+    widget.setProperty("role", role)
+    widget.setAutoDefault(True)  # Enter presses it, as Space does
+    widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def query_field(hint: str) -> QLineEdit:
+    field = QLineEdit(placeholderText=hint, clearButtonEnabled=True)
+    field.setAccessibleName(hint)
+    field.setProperty("role", "query")
+    return field

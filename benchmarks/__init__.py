@@ -1,0 +1,1 @@
+"""Wordbench beside its peers, in one run: `python -m benchmarks --data FOLDER`."""

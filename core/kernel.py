@@ -1,0 +1,36 @@
+"""Numba kernels that cost nothing until they are first called."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _Kernel:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        functools.update_wrapper(self, function)
+        self._function = function
+
+    @functools.cached_property
+    def _dispatcher(self) -> Any:
+        import numba
+
+        return numba.njit(self._function, cache=True, nogil=True, error_model="numpy")
+
+    @property
+    def _numba_type_(self) -> Any:
+        """Numba asks for this when one kernel calls another."""
+        return self._dispatcher._numba_type_
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._dispatcher(*arguments)
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, cache on disk, and release the interpreter lock while running.
+
+    Numba itself is imported only then, so the window can import any module of kernels. Keep
+    a kernel in one file with the kernels and constants it uses: the cache watches only that file.
+    """
+    return cast(Function, _Kernel(function))

@@ -1,0 +1,1 @@
+"""The language model protocol, and all that is written against it."""

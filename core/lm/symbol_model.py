@@ -1,0 +1,135 @@
+"""The protocol, written once for all models that predict one vocabulary id at a time."""
+
+import heapq
+import itertools
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.explanation import Explanation, Step, working
+from core.lm.protocol import END, CorpusScore, State, Suggestion
+from core.lm.symbols import Symbols
+from core.lm.unknown import spelling_log_probability
+from core.messages import msg
+from core.progress import Progress
+from core.text.corpus import Corpus
+from core.text.ranking import best
+from core.text.reading import WORD_END, Reading, is_spaced
+
+_MOST_EXPANSIONS = 400
+
+
+class SymbolModel(ABC):
+    """A subclass deals in ids alone. Words, characters and unknown words are handled here."""
+
+    normalised = True
+    symbols: Symbols
+
+    @abstractmethod
+    def start(self) -> State: ...
+
+    @abstractmethod
+    def advance_ids(self, state: State, ids: Sequence[int]) -> State: ...
+
+    @abstractmethod
+    def distribution(self, state: State) -> np.ndarray:
+        """The probability of every symbol."""
+
+    @abstractmethod
+    def score_ids(self, state: State, continuations: Sequence[Sequence[int]]) -> np.ndarray:
+        """The log-probability of each continuation, which may be empty."""
+
+    @abstractmethod
+    def score_stream(self, ids: np.ndarray, progress: Progress) -> np.ndarray:
+        """The log-probability of each id but the first, which is a boundary."""
+
+    @abstractmethod
+    def explain_id(self, state: State, symbol: int) -> Explanation: ...
+
+    @property
+    def reading(self) -> Reading:
+        return self.symbols.reading
+
+    def advance(self, state: State, words: Sequence[str]) -> State:
+        ids = [symbol for word in words for symbol in self.symbols.encode(word)[0]]
+        return self.advance_ids(state, ids) if ids else state
+
+    def score(self, state: State, continuations: Sequence[Sequence[str]]) -> np.ndarray:
+        if not continuations:
+            return np.zeros(0)
+        encoded = {word: self.symbols.encode(word) for word in set().union(*continuations)}
+        ids = [[symbol for word in words for symbol in encoded[word][0]] for words in continuations]
+        costs = [sum(encoded[word][1] for word in words) for words in continuations]
+        return self.score_ids(state, ids) + np.array(costs)
+
+    def next_words(self, state: State, prefix: str = "", top: int = 10) -> list[Suggestion]:
+        prefix = self.reading.form(prefix)
+        if self.reading.unit == "character":
+            return self._spell_words(state, prefix, top)
+        ids = self.symbols.starting_with(prefix)
+        probabilities = self.distribution(state)
+        usual = self.symbols.vocabulary.usual
+        chosen = ids[best(probabilities[ids], top)]
+        return [Suggestion(usual[i], float(probabilities[i])) for i in chosen]
+
+    def score_corpus(self, corpus: Corpus, progress: Progress) -> CorpusScore:
+        stream = self.reading.read(corpus, progress.part(0, 0.2))
+        counted = zip(stream.vocabulary.words, stream.vocabulary.counts.tolist(), strict=True)
+        unknown = [(word, count) for word, count in counted if word not in self.symbols.vocabulary]
+        return CorpusScore(
+            self.score_stream(self.symbols.encode_stream(stream), progress.part(0.2, 1)),
+            sum(count for _, count in unknown),
+            sum(count * spelling_log_probability(word) for word, count in unknown),
+        )
+
+    def explain(self, state: State, word: str) -> Explanation:
+        ids, cost = self.symbols.encode(word)
+        if len(ids) == 1 and not cost:
+            return self.explain_id(state, ids[0])
+        steps: list[Step] = []
+        if len(ids) == 1:
+            steps += self.explain_id(state, ids[0]).steps
+            factors = [steps[-1].value]
+        else:
+            for symbol in ids:
+                name = self.symbols.name(symbol)
+                label = msg("Probability of the character {name} at this point", name=name)
+                steps.append(Step(label, f"P({name} | …)", "", self.distribution(state)[symbol]))
+                state = self.advance_ids(state, [symbol])
+            factors = [step.value for step in steps]
+        if cost:
+            label = msg("It is outside the vocabulary, so its spelling is paid for")
+            steps.append(Step(label, "P(spelling)", "", math.exp(cost)))
+            factors.append(steps[-1].value)
+        product = working(" × ".join(["{}"] * len(factors)), *factors)
+        steps.append(Step(msg("The product, by the chain rule"), "P", product, math.prod(factors)))
+        title = msg("Probability of “{word}”", word="</s>" if word == END else word)
+        return Explanation(title, steps[-1].value, tuple(steps))
+
+    def _spell_words(self, state: State, prefix: str, top: int) -> list[Suggestion]:
+        """Best-first search over characters. A Chinese character or a sign ends a word at once."""
+        vocabulary = self.symbols.vocabulary
+        if not all(character in vocabulary for character in prefix):
+            return []
+        ids = [vocabulary.index[character] for character in prefix]
+        tie = itertools.count()
+        queue = [(-math.exp(self.score_ids(state, [ids])[0]), next(tie), prefix, state, ids, False)]
+        found: list[Suggestion] = []
+        expansions = 0
+        while queue and len(found) < top:
+            negative, _, text, before, ids, whole = heapq.heappop(queue)
+            if whole:
+                found.append(Suggestion(text.removesuffix(WORD_END), -negative))
+            elif (expansions := expansions + 1) <= _MOST_EXPANSIONS:
+                after = self.advance_ids(before, ids) if ids else before
+                probabilities = self.distribution(after)[: len(vocabulary)]
+                for symbol in best(probabilities, max(top + 1, 30)).tolist():
+                    longer = text + vocabulary.words[symbol]
+                    ended = longer.endswith(WORD_END)
+                    if is_spaced(longer) or not ended:
+                        priority = negative * float(probabilities[symbol])
+                        whole = ended or not is_spaced(longer)
+                        heapq.heappush(queue, (priority, next(tie), longer, after, [symbol], whole))
+        return found

@@ -1,0 +1,42 @@
+"""What all trained models share: a record of their origin, and a form as plain arrays."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, Protocol, Self, TypeVar
+
+import numpy as np
+
+from core.settings import Settings
+from core.text.corpus import Corpus
+from core.text.settings import TokenSettings
+
+AnySettings = TypeVar("AnySettings", bound=Settings)
+
+
+@dataclass(frozen=True)
+class Record(Generic[AnySettings]):
+    """What made a model. `facts` holds small results of training, as JSON values."""
+
+    settings: AnySettings
+    tokens: TokenSettings
+    corpus: str
+    fingerprint: str
+    facts: Mapping[str, Any] = field(default_factory=dict)
+
+
+def record_of(corpus: Corpus, settings: AnySettings, **facts: Any) -> Record[AnySettings]:
+    return Record(settings, corpus.settings.tokens, corpus.name, corpus.fingerprint, facts)
+
+
+class Model(Protocol):
+    """A model that can be saved. It never changes after training, so any thread can read it."""
+
+    @property
+    def record(self) -> Record[Any]: ...
+
+    def arrays(self) -> dict[str, np.ndarray]: ...
+
+    @classmethod
+    def from_arrays(cls, record: Record[Any], arrays: Mapping[str, np.ndarray]) -> Self:
+        """Raises KeyError or ValueError if the arrays do not fit together."""
+        ...

@@ -1,0 +1,1 @@
+"""Neural language models. Only `settings` and `curve` can be imported without torch."""

@@ -1,0 +1,100 @@
+"""The link between long work and whoever waits for it."""
+
+import copy
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from core.messages import Message
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Cancelled(BaseException):
+    """Unwinds work that the user cancelled. Not an error, so `except Exception` lets it by."""
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Progress:
+    """Carries work done and partial results one way, and the user's wishes the other.
+
+    Work calls `update` or `check` several times a second. After `cancel` those raise
+    `Cancelled`; after `stop`, a trainer returns the model it has so far.
+    """
+
+    def __init__(
+        self,
+        on_update: Callable[[float, Message | None], None] | None = None,
+        on_partial: Callable[[object], None] | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.threads = threads or available_cores()
+        self._on_update = on_update
+        self._on_partial = on_partial
+        self._cancel = threading.Event()
+        self._stop = threading.Event()
+        self._start, self._span = 0.0, 1.0
+
+    def cancel(self) -> None:
+        self._cancel.set()
+
+    def stop(self) -> None:
+        self._stop.set()
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancel.is_set()
+
+    @property
+    def stopped(self) -> bool:
+        return self._stop.is_set()
+
+    @property
+    def watched(self) -> bool:
+        """Whether anyone looks at partial results, so that it pays to make them."""
+        return self._on_partial is not None
+
+    def check(self) -> None:
+        if self.cancelled:
+            raise Cancelled
+
+    def update(self, fraction: float, stage: Message | None = None) -> None:
+        """Report the share done, from 0 to 1, and the stage if a new one begins."""
+        self.check()
+        if self._on_update:
+            self._on_update(self._start + self._span * min(fraction, 1.0), stage)
+
+    def publish(self, partial: object) -> None:
+        """Hand over a partial result, which must not change afterwards."""
+        if self._on_partial:
+            self._on_partial(partial)
+
+    def part(self, start: float, end: float) -> "Progress":
+        """The progress of one stage, which fills this one from `start` to `end`."""
+        part = copy.copy(self)
+        part._start = self._start + self._span * start
+        part._span = self._span * (end - start)
+        return part
+
+    def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """Run short pieces of work on our threads. The results keep the items' order."""
+        if len(items) <= 1:
+            self.check()
+            return [work(item) for item in items]
+        results = []
+        pool = ThreadPoolExecutor(self.threads, thread_name_prefix="wordbench-part")
+        try:
+            for result in pool.map(work, items):
+                results.append(result)
+                self.update(len(results) / len(items))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return results

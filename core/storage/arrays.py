@@ -1,0 +1,65 @@
+"""One safetensors file that holds named arrays and a JSON record."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from core.messages import UserError, msg
+from core.storage.atomic import replacing
+
+FORMAT_VERSION = 1
+_KEY = "wordbench"
+_MAP_FROM_BYTES = 32_000_000
+_DTYPES = {"BOOL": "?", "U8": "u1", "I8": "i1", "U16": "<u2", "I16": "<i2", "U32": "<u4",
+           "I32": "<i4", "U64": "<u8", "I64": "<i8", "F16": "<f2", "F32": "<f4",
+           "F64": "<f8"}  # fmt: skip
+
+
+def damaged(path: Path) -> UserError:
+    return UserError(msg("{path} is not a Wordbench model, or it is damaged.", path=path))
+
+
+def save_arrays(path: Path, record: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
+    metadata = {_KEY: json.dumps({"format": FORMAT_VERSION, **record})}
+    contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    with replacing(path) as scratch:
+        try:
+            safetensors.numpy.save_file(contiguous, scratch, metadata)
+        except safetensors.SafetensorError as error:
+            reason = msg("{path} could not be written: {reason}", path=path, reason=error)
+            raise UserError(reason) from None
+
+
+def load_arrays(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """The record and the arrays. A large file is mapped into memory, not read."""
+    with path.open("rb") as file:
+        try:
+            with safetensors.safe_open(path, "numpy") as checked:
+                record = json.loads(checked.metadata()[_KEY])
+            newer = record["format"] > FORMAT_VERSION
+        except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
+            raise damaged(path) from None
+        if newer:
+            raise UserError(
+                msg("{path} was saved by a newer Wordbench. Upgrade to open it.", path=path)
+            )
+        # safetensors has checked the header, but its reader would copy every array.
+        header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+        if path.stat().st_size < _MAP_FROM_BYTES:
+            data = np.fromfile(file, np.uint8)
+        else:
+            data = np.asarray(np.memmap(file, np.uint8, "c", file.tell()))
+    del header["__metadata__"]
+    if any(entry["dtype"] not in _DTYPES for entry in header.values()):
+        raise damaged(path)
+    return record, {
+        name: data[slice(*entry["data_offsets"])]
+        .view(_DTYPES[entry["dtype"]])
+        .reshape(entry["shape"])
+        for name, entry in header.items()
+    }

@@ -1,0 +1,153 @@
+"""The one tokenised form of a text, as flat arrays."""
+
+import dataclasses
+import functools
+import hashlib
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from core.kernel import kernel
+from core.messages import Message
+from core.text.ranges import offsets_of
+from core.text.settings import CorpusSettings
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file, or another named text, that holds one or more documents."""
+
+    name: str
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    encoding: str = ""
+
+
+class Skipped(NamedTuple):
+    path: str
+    reason: Message
+
+
+class Token(NamedTuple):
+    """A token as written, and its place in code points."""
+
+    text: str
+    start: int
+    end: int
+
+
+@kernel
+def _hash_groups(ids: np.ndarray, hashes: np.ndarray, offsets: np.ndarray, seed: int) -> np.ndarray:
+    result = np.empty(len(offsets) - 1, np.uint64)
+    for group in range(len(result)):
+        mixed = np.uint64(seed + 1) * np.uint64(0x9E3779B97F4A7C15)
+        for at in range(offsets[group], offsets[group + 1]):
+            mixed = (mixed ^ hashes[ids[at]]) * np.uint64(0xBF58476D1CE4E5B9)
+            mixed ^= mixed >> np.uint64(29)
+        result[group] = mixed
+    return result
+
+
+@kernel
+def count_ids(ids: np.ndarray, size: int) -> np.ndarray:
+    """As `np.bincount`, without its 64-bit copy of the ids."""
+    counts = np.zeros(size, np.int64)
+    for value in ids:
+        counts[value] += 1
+    return counts
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Surface tokens, grouped into sentences and documents. It never changes.
+
+    Token i is `types[ids[i]]`, and stands at byte `starts[i]` of `text`.
+    """
+
+    name: str
+    settings: CorpusSettings
+    text: np.ndarray  # UTF-8
+    types: list[str]
+    ids: np.ndarray
+    starts: np.ndarray
+    sentence_offsets: np.ndarray  # into the tokens; no sentence is empty
+    document_offsets: np.ndarray  # into the sentences
+    document_bytes: np.ndarray  # offsets into the text
+    document_sources: np.ndarray  # each document's index in `sources`
+    sources: tuple[Source, ...]
+    skipped: tuple[Skipped, ...] = ()
+    identity: object = field(default_factory=object)  # to remember it by, without keeping it alive
+
+    @property
+    def token_count(self) -> int:
+        return len(self.ids)
+
+    @property
+    def sentence_count(self) -> int:
+        return len(self.sentence_offsets) - 1
+
+    @property
+    def document_count(self) -> int:
+        return len(self.document_offsets) - 1
+
+    @functools.cached_property
+    def type_counts(self) -> np.ndarray:
+        return count_ids(self.ids, len(self.types))
+
+    @functools.cached_property
+    def document_tokens(self) -> np.ndarray:
+        """Each document's offsets into the tokens."""
+        return self.sentence_offsets[self.document_offsets]
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """The same for the same sentences of the same tokens, however they were saved."""
+        return hashlib.sha256(self.hashes(self.sentence_offsets).tobytes()).hexdigest()[:16]
+
+    def used_types(self) -> Iterator[str]:
+        """The types that occur. A selection keeps the others too, so that ids stay the same."""
+        return (self.types[i] for i in np.flatnonzero(self.type_counts))
+
+    def hashes(self, token_offsets: np.ndarray, seed: int = 0) -> np.ndarray:
+        """A hash of each run of tokens, which depends on their text alone."""
+        of_types = np.array([zlib.crc32(text.encode()) for text in self.types], np.uint64)
+        return _hash_groups(self.ids, of_types, token_offsets, seed)
+
+    def source(self, document: int) -> Source:
+        return self.sources[self.document_sources[document]]
+
+    def title(self, document: int) -> str:
+        """The source's name, and the document's number if the source holds several."""
+        source = self.document_sources[document]
+        first, end = np.searchsorted(self.document_sources, [source, source + 1])
+        name = self.sources[source].name
+        return name if end - first == 1 else f"{name} ({document - first + 1})"
+
+    def document_text(self, document: int) -> str:
+        start, end = self.document_bytes[document : document + 2]
+        return self.text[start:end].tobytes().decode().rstrip()
+
+    def passage(self, first: int, end: int) -> tuple[str, list[Token]]:
+        """The original text of a run of tokens, and their places in it."""
+        words = [self.types[i] for i in self.ids[first:end].tolist()]
+        if not words:
+            return "", []
+        starts = self.starts[first:end] - self.starts[first]
+        data = self.text[self.starts[first] :][: int(starts[-1]) + len(words[-1].encode())]
+        places = (np.cumsum(data & 0xC0 != 0x80)[starts] - 1).tolist()
+        tokens = [Token(word, at, at + len(word)) for word, at in zip(words, places, strict=True)]
+        return data.tobytes().decode(), tokens
+
+    def select(self, sentences: np.ndarray) -> "Corpus":
+        """Only the sentences that a mask picks. Documents keep their numbers, and may be empty."""
+        lengths = np.diff(self.sentence_offsets)
+        tokens = np.repeat(sentences, lengths)
+        return dataclasses.replace(
+            self,
+            ids=self.ids[tokens],
+            starts=self.starts[tokens],
+            sentence_offsets=offsets_of(lengths[sentences]),
+            document_offsets=offsets_of(sentences)[self.document_offsets],
+        )

@@ -1,0 +1,62 @@
+"""Replacing each type by its pieces: Chinese runs by words, and words by characters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from core.kernel import kernel
+from core.text.ranges import offsets_of
+
+
+@kernel
+def _expand(ids: np.ndarray, offsets: np.ndarray, values: np.ndarray) -> np.ndarray:
+    size = 0
+    for old in ids:
+        size += offsets[old + 1] - offsets[old]
+    expanded = np.empty(size, np.int32)
+    at = 0
+    for old in ids:
+        for piece in range(offsets[old], offsets[old + 1]):
+            expanded[at] = values[piece]
+            at += 1
+    return expanded
+
+
+@kernel
+def _totals(ids: np.ndarray, offsets: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    totals = np.zeros(len(groups), np.int64)
+    for group in range(len(groups) - 1):
+        total = totals[group]
+        for at in range(groups[group], groups[group + 1]):
+            total += offsets[ids[at] + 1] - offsets[ids[at]]
+        totals[group + 1] = total
+    return totals
+
+
+@dataclass(frozen=True, eq=False)
+class Pieces:
+    """Old type t becomes the new types `ids[offsets[t]:offsets[t + 1]]`: none, one or several."""
+
+    types: list[str]
+    ids: np.ndarray
+    offsets: np.ndarray
+
+    @classmethod
+    def of(cls, pieces: Sequence[Sequence[str]]) -> "Pieces":
+        index: dict[str, int] = {}
+        ids = [index.setdefault(piece, len(index)) for piece in chain.from_iterable(pieces)]
+        return cls(list(index), np.array(ids, np.int32), offsets_of(list(map(len, pieces))))
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.offsets)
+
+    def expand(self, tokens: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:
+        """The new ids for a run of old ids; or, given one value a piece, those values."""
+        return _expand(tokens, self.offsets, self.ids if values is None else values)
+
+    def regroup(self, tokens: np.ndarray, groups: np.ndarray) -> np.ndarray:
+        """Offsets into a run of old ids, as offsets into its expansion."""
+        return _totals(tokens, self.offsets, groups)

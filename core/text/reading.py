@@ -1,0 +1,135 @@
+"""How a model reads tokens: what each becomes under a view, as a word or as characters."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.messages import UserError, msg
+from core.progress import Progress
+from core.text.chinese import HAN
+from core.text.corpus import Corpus
+from core.text.pieces import Pieces
+from core.text.settings import TokenSettings, View
+from core.text.tokenizer import tokenize
+from core.text.vocabulary import Vocabulary
+
+WORD_END = " "
+"""The character that follows each word of a spaced script, so that words have a probability."""
+
+_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "\xad": None, " ": None})
+_TYPES_PER_UPDATE = 50_000
+
+
+def is_word(token: str) -> bool:
+    """Whether a token is a word or a number, rather than punctuation or a symbol."""
+    return token[:1].isalnum()
+
+
+def is_spaced(token: str) -> bool:
+    """Whether a token is a word that needs a space before the next word."""
+    return is_word(token) and not HAN.match(token)
+
+
+def plain(token: str) -> str:
+    """One spelling for composed and decomposed accents, wide letters and curly quotes."""
+    if token.isascii():
+        return token
+    return (unicodedata.normalize("NFKC", token) if is_word(token) else token).translate(_PLAIN)
+
+
+@dataclass(frozen=True, eq=False)
+class Stream:
+    """A corpus as a model reads it: vocabulary ids, in sentences and documents."""
+
+    vocabulary: Vocabulary
+    ids: np.ndarray
+    sentence_offsets: np.ndarray  # into `ids`; sentences that the view empties are gone
+    document_offsets: np.ndarray  # into `ids`; every document of the corpus is here
+    pieces: Pieces  # the ids that each surface type became
+
+    @functools.cached_property
+    def id_of_type(self) -> np.ndarray:
+        """When reading words: the id of each surface type, or -1 if it has none."""
+        ids = np.full(len(self.pieces.offsets) - 1, -1, np.int32)
+        ids[self.pieces.lengths > 0] = self.pieces.ids
+        return ids
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that a model needs to read new text as it read its training text."""
+
+    tokens: TokenSettings
+    view: View
+    unit: str = "word"  # or "character"
+
+    def form(self, token: str) -> str:
+        """A token under the view; empty if the view leaves it out."""
+        if self.tokens.pretokenized:
+            return token
+        token = plain(token)
+        if not is_word(token):
+            return token if self.view.punctuation else ""
+        if self.view.numbers != "keep" and _NUMBER.fullmatch(token):
+            return "0" if self.view.numbers == "merge" else ""
+        return token.lower() if self.view.fold_case else token
+
+    def symbols(self, token: str) -> Sequence[str]:
+        """What the model predicts for a token: its form, its characters, or nothing."""
+        form = self.form(token)
+        if self.unit == "word":
+            return (form,) if form else ()
+        return form + WORD_END if is_spaced(form) else form
+
+    def forms(self, text: str) -> list[str]:
+        """The viewed words of a short text, such as a query."""
+        tokens = (token for sentence in tokenize(text, self.tokens) for token in sentence)
+        return [form for token in tokens if (form := self.form(token.text))]
+
+    def read(self, corpus: Corpus, progress: Progress) -> Stream:
+        """The corpus under this view, with a vocabulary of all that occurs in it."""
+        symbols: list[Sequence[str]] = []
+        used = corpus.type_counts.tolist()
+        for first in range(0, len(used), _TYPES_PER_UPDATE):
+            progress.update(0.6 * first / len(used))
+            part = slice(first, first + _TYPES_PER_UPDATE)
+            counted = zip(corpus.types[part], used[part], strict=True)
+            symbols += [self.symbols(text) if count else () for text, count in counted]
+        pieces = Pieces.of(symbols)
+        if not pieces.types:
+            raise UserError(msg("The text has no words, or the settings leave all of them out."))
+        progress.update(0.7)
+
+        weights = np.repeat(corpus.type_counts, pieces.lengths)
+        counts = np.bincount(pieces.ids, weights, len(pieces.types)).astype(np.int64)
+        order = np.argsort(-counts, kind="stable")
+        words = [pieces.types[i] for i in order.tolist()]
+        pieces = Pieces(words, np.argsort(order).astype(np.int32)[pieces.ids], pieces.offsets)
+        progress.update(0.8)
+        offsets = pieces.regroup(corpus.ids, corpus.sentence_offsets)
+        return Stream(
+            vocabulary=Vocabulary(words, counts[order], self._usual_forms(corpus, pieces)),
+            ids=pieces.expand(corpus.ids),
+            sentence_offsets=offsets[np.diff(offsets, prepend=-1) > 0],
+            document_offsets=offsets[corpus.document_offsets],
+            pieces=pieces,
+        )
+
+    def _usual_forms(self, corpus: Corpus, pieces: Pieces) -> list[str]:
+        """Each word's commonest spelling. The first word of a sentence only breaks ties."""
+        if self.unit != "word" or self.tokens.pretokenized:
+            return pieces.types
+        opening = np.bincount(corpus.ids[corpus.sentence_offsets[:-1]], minlength=len(corpus.types))
+        kept = np.flatnonzero(pieces.lengths)
+        best = np.lexsort(((corpus.type_counts - 0.999 * opening)[kept], pieces.ids))
+        last_of_word = np.diff(pieces.ids[best], append=-1) != 0
+        written = (corpus.types[i] for i in kept[best[last_of_word]].tolist())
+        return [
+            word if word == "0" else plain(text)  # merged numbers have no usual form
+            for word, text in zip(pieces.types, written, strict=True)
+        ]

@@ -1,0 +1,66 @@
+"""The words that a model knows."""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.messages import UserError, msg
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Words in their viewed forms, commonest first. A word's place is its id."""
+
+    words: list[str]
+    counts: np.ndarray
+    usual: list[str]  # how each word is most often written: America for america
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self.index
+
+    @functools.cached_property
+    def index(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self)), strict=True))
+
+    def cut(self, min_count: int = 1, max_size: int | None = None) -> "Vocabulary":
+        """The commonest words, which keep their ids. It is an error if none is left."""
+        size = min(int(np.count_nonzero(self.counts >= min_count)), max_size or len(self))
+        if not size:
+            raise UserError(
+                msg(
+                    "No word occurs {wanted:,} times: the highest count is {highest:,}. "
+                    "Lower the minimum count.",
+                    wanted=min_count,
+                    highest=int(self.counts.max(initial=0)),
+                )
+            )
+        return Vocabulary(self.words[:size], self.counts[:size], self.usual[:size])
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {
+            "vocabulary.words": pack(self.words),
+            "vocabulary.counts": self.counts,
+            "vocabulary.usual": pack(self.usual),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Vocabulary":
+        words, usual = unpack(arrays["vocabulary.words"]), unpack(arrays["vocabulary.usual"])
+        counts = arrays["vocabulary.counts"]
+        if not len(words) == len(usual) == len(counts):
+            raise ValueError("the vocabulary's lists differ in length")
+        return cls(words, counts, usual)
+
+
+def pack(words: list[str]) -> np.ndarray:
+    """Words as UTF-8, each followed by a line feed, which no word contains."""
+    return np.frombuffer("\n".join([*words, ""]).encode(), np.uint8)
+
+
+def unpack(data: np.ndarray) -> list[str]:
+    return data.tobytes().decode().split("\n")[:-1]

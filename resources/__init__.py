@@ -1,0 +1,5 @@
+"""Icons, interface translations and small learned tables."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
