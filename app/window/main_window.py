@@ -10,6 +10,7 @@ from app import __version__
 from app.folders import data_folder
 from app.i18n import shown, tr
 from app.window.job_bar import JobBar
+from app.window.tabs.base import Tab
 from app.window.tabs.corpus import CorpusTab
 from app.window.tabs.documents import DocumentsTab
 from app.window.tabs.editor.tab import EditorTab
@@ -62,7 +63,7 @@ class MainWindow(QMainWindow):
         self._explanations: dict[int, Callable | None] = {}  # the last one of each tab
         workspace.explanation_wanted.connect(self._explain)
         workspace.corpus_changed.connect(self._name_corpus)
-        self.tabs.currentChanged.connect(lambda tab: self.why.request(self._explanations.get(tab)))
+        self.tabs.currentChanged.connect(self._enter_tab)
         self.corpus.loading.failed.connect(lambda: self.tabs.setCurrentWidget(self.corpus))
         if isinstance(geometry := self.preferences.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
@@ -93,6 +94,16 @@ class MainWindow(QMainWindow):
     def _apply_theme(self) -> None:
         apply_theme(str(self.preferences.value("theme", "system")))
 
+    def _go_to(self, index: int) -> None:
+        self.tabs.tabBar().clearFocus()
+        self.tabs.setCurrentIndex(index)
+
+    def _enter_tab(self, index: int) -> None:
+        self.why.request(self._explanations.get(index))
+        tab = self.tabs.widget(index)
+        if isinstance(tab, Tab) and not self.tabs.tabBar().hasFocus():  # arrow keys stay on the bar
+            tab.focus_entry()
+
     def _explain(self, make: Callable | None) -> None:
         self._explanations[self.tabs.currentIndex()] = make
         self.why.request(make)
@@ -120,7 +131,7 @@ class MainWindow(QMainWindow):
             _add(
                 view,
                 self.tabs.tabText(i),
-                lambda i=i: self.tabs.setCurrentIndex(i),
+                lambda i=i: self._go_to(i),
                 f"Ctrl+{i + 1}",
             )
         view.addSeparator()

@@ -31,8 +31,7 @@ def collect_on_this_thread(parent: QObject) -> None:
     timer.start()
 
 
-def open_window() -> int:
-    application = QApplication(sys.argv)
+def make_window(application: QApplication) -> MainWindow:
     application.setApplicationName("Wordbench")
     application.setWindowIcon(QIcon(str(FOLDER / "icons" / "wordbench.svg")))
     use_languages([name.replace("-", "_") for name in QLocale().uiLanguages()])
@@ -42,4 +41,12 @@ def open_window() -> int:
     collect_on_this_thread(application)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     QTimer.singleShot(200, window, window.editor.prepare)
-    return application.exec()
+    return window
+
+
+def open_window() -> int:
+    application = QApplication(sys.argv)
+    window = make_window(application)
+    status = application.exec()
+    window.close()  # the end of the desktop session quits without closing it
+    return status

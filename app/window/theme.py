@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 from resources import FOLDER
@@ -38,6 +38,13 @@ DARK = Colours(
     error="#ff8078", error_base="#46282a", notice_base="#403820",
 )  # fmt: skip
 
+# Named, since a system left to itself may pick the Japanese forms of the characters.
+CHINESE_FONTS = (
+    "Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei", "Hiragino Sans GB", "Source Han Sans SC",
+    "Noto Sans SC", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei", "Noto Sans CJK JP", "SimHei",
+    "Heiti TC", "Arial Unicode MS", "Droid Sans Fallback",
+)  # fmt: skip
+
 
 def colours() -> Colours:
     """Those in use."""
@@ -56,10 +63,14 @@ def apply_theme(name: str) -> None:
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     chosen = DARK if name == "dark" or (name != "light" and system_is_dark) else LIGHT
-    sheet = Template((FOLDER / "window.qss").read_text("utf-8")).substitute(asdict(chosen))
+    template = Template((FOLDER / "window.qss").read_text("utf-8"))
+    sheet = template.substitute(asdict(chosen), icons=(FOLDER / "icons").as_posix())
     if sheet != application.styleSheet():
         application.setStyleSheet("")
         application.setStyle("Fusion")
+        font = application.font()
+        font.setFamilies([font.family(), *filter(QFontDatabase.hasFamily, CHINESE_FONTS)][:2])
+        application.setFont(font)
         application.setPalette(_palette(chosen))
         application.setStyleSheet(sheet)
 

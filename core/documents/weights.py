@@ -1,7 +1,7 @@
 """TF-IDF: a weight for each term in each document, as scikit-learn defines it by default."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -53,25 +53,34 @@ class TermWeights:
     def by_term(self) -> "scipy.sparse.csc_array":
         return self.matrix.tocsc()
 
-    def terms(self, document: int) -> list[Term]:
-        """A document's terms, heaviest first."""
-        row = slice(*self.matrix.indptr[document : document + 2])
-        order = np.argsort(-self.matrix.data[row], kind="stable")
-        ids = self.matrix.indices[row][order]
-        columns = self.counts[row][order], self.df[ids], self.matrix.data[row][order]
+    def terms(
+        self, document: int, hide_common: bool = False, keep: Collection[int] = ()
+    ) -> list[Term]:
+        """A document's terms, heaviest first.
+
+        Smooth IDF is never below 1, so “the” tops any long document. `hide_common` leaves out the
+        terms that over half of the other documents have, but for those in `keep`.
+        """
+        row = np.arange(*self.matrix.indptr[document : document + 2])
+        if hide_common:
+            ids = self.matrix.indices[row]
+            rare = self.df[ids] - 1 <= (self.corpus.document_count - 1) / 2
+            row = row[rare | np.isin(ids, list(keep))] if rare.any() else row
+        row = row[np.argsort(-self.matrix.data[row], kind="stable")]
+        ids = self.matrix.indices[row]
         words = [self.vocabulary.usual[i] for i in ids.tolist()]
+        columns = self.counts[row], self.df[ids], self.matrix.data[row]
         return list(map(Term, ids.tolist(), words, *(column.tolist() for column in columns)))
 
-    def page(self, document: int, number: int) -> Page:
-        """A page of a document, with each term marked by its weight beside the heaviest."""
+    def page(self, document: int, terms: list[Term], number: int) -> Page:
+        """A page of a document, with these terms marked by their weight beside the heaviest."""
         page = page_of(self.corpus, document, number)
-        weights = self.matrix[[document]].toarray()[0]
-        weights /= weights.max() or 1
-        terms = self.term_of_type[self.corpus.ids[page.span]].tolist()
+        strengths = {term.id: term.weight / terms[0].weight for term in terms}
+        ids = self.term_of_type[self.corpus.ids[page.span]].tolist()
         marks = [
-            Mark(token.start, token.end, term, float(weights[term]))
-            for token, term in zip(page.tokens, terms, strict=True)
-            if term >= 0
+            Mark(token.start, token.end, term, strengths[term])
+            for token, term in zip(page.tokens, ids, strict=True)
+            if term in strengths
         ]
         return page._replace(marks=marks)
 
@@ -79,7 +88,7 @@ class TermWeights:
         """The first page that has the rarest of these terms that the document holds."""
         first, end = self.corpus.document_tokens[document : document + 2]
         ours = self.term_of_type[self.corpus.ids[first:end]]
-        for term in sorted(terms, key=self.df.__getitem__):
+        for term in sorted(terms, key=lambda term: (self.df[term], -term)):
             if len(places := np.flatnonzero(ours == term)):
                 edges = page_edges(self.corpus, document)
                 return int(np.searchsorted(edges, first + places[0], "right")) - 1

@@ -8,7 +8,7 @@ from core.embeddings.vectors import WordVectors
 from core.explanation import Explanation, Step, working
 from core.messages import msg
 
-MAP_WORDS = 3000
+MAP_WORDS = 2000
 
 
 @dataclass(frozen=True, eq=False)

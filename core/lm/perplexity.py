@@ -83,7 +83,7 @@ class Perplexity:
             Step(msg("Predictions: every token and every sentence end"), "N", "", self.tokens),
             Step(
                 msg("The sum of their log-probabilities"),
-                "L = Σ ln P(token | context)",
+                "L = Σ ln P(w | h)",
                 "",
                 self.log_probability,
             ),

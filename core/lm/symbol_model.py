@@ -101,7 +101,7 @@ class SymbolModel(ABC):
             factors = [step.value for step in steps]
         if cost:
             label = msg("It is outside the vocabulary, so its spelling is paid for")
-            steps.append(Step(label, "P(spelling)", "", math.exp(cost)))
+            steps.append(Step(label, "P(c₁ … cₙ)", "", math.exp(cost)))
             factors.append(steps[-1].value)
         product = working(" × ".join(["{}"] * len(factors)), *factors)
         steps.append(Step(msg("The product, by the chain rule"), "P", product, math.prod(factors)))

@@ -28,12 +28,12 @@ class Curve(NamedTuple):
             (
                 Step(msg("Passes over the training text by then"), "", "", best.epoch),
                 Step(
-                    msg("As a perplexity"), "exp(loss)", working("exp({})", best.loss),
+                    msg("As a perplexity"), "exp(L)", working("exp({})", best.loss),
                     math.exp(best.loss),
                 ),
                 Step(
                     msg("The mean surprise at each token of the validation sample"),
-                    "loss = −Σ ln P(token | context) / N",
+                    "L = −Σ ln P(w | h) / N",
                     "",
                     best.loss,
                 ),

@@ -51,7 +51,7 @@ def english(cache: Path, progress: Progress) -> Language:
     path = cache / f"english-{hashlib.sha256(key.encode()).hexdigest()[:12]}.safetensors"
     with contextlib.suppress(OSError, UserError, KeyError, ValueError):
         return _assemble(load_arrays(path)[1], progress)
-    progress.update(0, msg("Preparing the spelling checker, for the first time only"))
+    progress.update(0, msg("Building its word lists, this once"))
     arrays = _build(progress.part(0, 0.9))
     with contextlib.suppress(OSError, UserError):  # without a cache it only starts more slowly
         cache.mkdir(parents=True, exist_ok=True)
@@ -139,6 +139,9 @@ def _pair_model(
         counts=np.zeros(levels[-1], np.uint32),
         continuations=np.zeros(levels[-2], np.uint32),
     )
-    shares = np.concatenate([[0], unigrams, counts / totals[firsts]], dtype=np.float32)
-    weights = np.concatenate([[0], 1 - listed / totals], dtype=np.float32)
+    # As in Katz's back-off, what the listed pairs leave goes to the unlisted words alone.
+    backoffs = (1 - listed / totals) / (1 - np.bincount(firsts, unigrams[seconds], size))
+    bigrams = counts / totals[firsts] - backoffs[firsts] * unigrams[seconds]
+    shares = np.concatenate([[0], unigrams, bigrams], dtype=np.float32)
+    weights = np.concatenate([[0], backoffs], dtype=np.float32)
     return BackoffModel(Symbols(_READING, vocabulary), trie, shares, weights)

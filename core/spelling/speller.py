@@ -27,7 +27,7 @@ _CODE_SIGNS = frozenset("/\\#@`=_")
 _LONGEST_WORD = 40
 _WORDS_BEFORE, _WORDS_AFTER = 12, 2
 _RANKED_IN_CONTEXT = 16
-_WORST_COST_PER_LETTER = 2.2  # −ln P(typed | word); past it, a candidate is a wild guess
+_WORST_COST = 35  # −ln P(typed | word); past it, a candidate is a wild guess
 _SPLIT_FLOOR = math.log(5e-6)
 _CHOSEN_MODEL_WEIGHT = 0.5
 _NAME_SHARE = 0.02
@@ -126,7 +126,7 @@ class Speller:
         channel = self.channel.log_probabilities(typed, [word.lower() for word in words])
         frequencies = np.array(priors)
         chosen = best(channel + CONTEXT_POWER * frequencies, _RANKED_IN_CONTEXT)
-        chosen = chosen[-channel[chosen] < 12 + _WORST_COST_PER_LETTER * min(len(typed), 8)]
+        chosen = chosen[-channel[chosen] < _WORST_COST]
         return [words[i] for i in chosen], channel[chosen], frequencies[chosen]
 
 

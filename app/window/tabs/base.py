@@ -21,7 +21,8 @@ from app.window.workspace import Workspace
 from core.messages import Message, msg
 from core.text.samples import SAMPLES
 
-_SIDEBAR_CHARACTERS = 35
+_SIDEBAR_LINES = 19  # its width, in heights of a line of text
+_SCROLL_BAR = 12
 
 
 class Placeholder(QWidget):
@@ -55,6 +56,7 @@ class Tab(Saver):
         self.workspace = workspace
         self.error, self.notice = Banner("error"), Banner("notice")
         self.pages = QStackedWidget()
+        self.entry: QWidget | None = None  # where typing goes when the tab is entered
 
     def build(self, sidebar: list[QWidget], *pages: QWidget) -> None:
         holder = QWidget()
@@ -68,9 +70,8 @@ class Tab(Saver):
         scroller.setProperty("role", "sidebar")
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(holder)
-        scroller.setFixedWidth(
-            max(self.fontMetrics().averageCharWidth() * _SIDEBAR_CHARACTERS, 250)
-        )
+        needed = holder.minimumSizeHint().width() + _SCROLL_BAR
+        scroller.setFixedWidth(max(needed, _SIDEBAR_LINES * self.fontMetrics().height()))
         for page in pages:
             self.pages.addWidget(page)
         middle = column(self.error, self.notice, self.pages, stretch=self.pages)
@@ -80,6 +81,10 @@ class Tab(Saver):
         layout.setSpacing(0)
         layout.addWidget(scroller)
         layout.addWidget(middle, 1)
+
+    def focus_entry(self) -> None:
+        """Until there is an entry, hold the focus where no key changes a setting."""
+        (self.entry if self.entry and self.entry.isVisible() else self.pages).setFocus()
 
     def task(self, lane: Lane) -> Task:
         """A task whose failures show in this tab, until the next long job starts."""

@@ -66,6 +66,7 @@ class CorpusTab(Tab):
         self.skipped = DataTable(tr("Skipped files"))
         self.skipped.setMaximumHeight(110)
         self.filter = query_field(tr("Filter the vocabulary"))
+        self.entry = self.filter
         self.filter.textChanged.connect(self._filter)
         self.vocabulary = DataTable(tr("Vocabulary"), tr("No token contains that."))
         self.vocabulary.row_selected.connect(self._explain_type)

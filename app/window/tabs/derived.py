@@ -58,6 +58,8 @@ class DerivedTab(Tab, Generic[AnySettings]):
 
     def start(self) -> None:
         if self.workspace.corpus:
+            if any(one.hasFocus() for one in (self.main_button, *self.ready.buttons)):
+                self.pages.setFocus()  # or a disabled button would pass it to the next
             self.make(self.workspace.corpus, self.form.settings())
 
     def set_origin(self, name: str, corpus: Corpus | None, settings: Settings) -> None:
@@ -121,6 +123,8 @@ class ModelTab(DerivedTab[AnySettings]):
         self.save_button.setEnabled(True)
         self.set_origin(model.record.corpus, corpus, model.record.settings)
         self.present(model, prepared)
+        if self.pages.hasFocus():
+            self.focus_entry()
 
     def save_model(self) -> None:
         model = self.model

@@ -3,6 +3,7 @@
 import functools
 
 from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox
 
 from app.i18n import shown, tr
 from app.window.jobs import Lane
@@ -34,12 +35,13 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
         super().__init__(workspace, DocumentSettings(), Lane.LOADING)
         self.weights: TermWeights | None = None
         self.found: Results | None = None
-        self._document = 0
+        self._row = self._document = 0
         self._terms: list[Term] = []
         self._searching, self._reading = self.task(Lane.QUERY), self.task(Lane.QUERY)
         workspace.corpus_changed.connect(self._keep_up)
 
         self.query = query_field(tr("Search the documents"))
+        self.entry = self.query
         self.query.textChanged.connect(self._search)
         self.count = ElidedLabel(role="muted")
         self.documents = DataTable(tr("Documents"), tr("No document has any of these words."))
@@ -48,11 +50,19 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
         self.terms.row_selected.connect(self._select_term)
         self.viewer = DocumentViewer()
         self.viewer.text.key_clicked.connect(self._click_term)
+        self.hide_common = QCheckBox(tr("Hide the commonest terms"))
+        self.hide_common.setChecked(True)
+        self.hide_common.setToolTip(
+            tr("Do not list or shade terms that most documents have. No weight changes.")
+        )
+        self.hide_common.toggled.connect(self._reopen)
         self.export_button = button(tr("Export matrix…"), self._export)
         self.export_button.setEnabled(False)
         listing = column(self.query, self.count, self.documents, stretch=self.documents)
         document = split((self.viewer, 3), (self.terms, 2), vertical=True)
-        self.build_results(row(split((listing, 2), (document, 3))), self.export_button)
+        self.build_results(
+            row(split((listing, 2), (document, 3))), self.hide_common, self.export_button
+        )
 
     def make(self, corpus: Corpus, settings: DocumentSettings) -> None:
         self.making.start(functools.partial(weigh, corpus, settings), self._adopt, self.title)
@@ -78,6 +88,8 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
                     "make each line or each block of lines a document."
                 )
             )
+        if self.pages.hasFocus():
+            self.focus_entry()
         self._searching.cancel()
         self._show_documents(None)
         if self.query.text().strip():
@@ -117,20 +129,29 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
         weights, found = self.weights, self.found
         assert weights
         document, chosen = (found.hits[row].document, found.query) if found else (row, {})
+        self._row, hidden = row, self.hide_common.isChecked()
         if found:
             self.workspace.explain(lambda: found.explain(found.hits[row]))
 
         def show(read: tuple[list[Term], int]) -> None:
             self._document, self._terms = document, read[0]
             self._show_terms()
-            pages = functools.partial(weights.page, document)
+            pages = functools.partial(weights.page, document, read[0])
             self.viewer.open(weights.corpus.title(document), pages, read[1], chosen)
             if self._terms and not found and self.isVisible():
                 self._explain_term(0)
 
         self._reading.start(
-            lambda _: (weights.terms(document), weights.first_page_with(document, chosen)), show
+            lambda _: (
+                weights.terms(document, hidden, chosen),
+                weights.first_page_with(document, chosen),
+            ),
+            show,
         )
+
+    def _reopen(self) -> None:
+        if self.weights and (not self.found or self.found.hits):
+            self._open(self._row)
 
     def _show_terms(self) -> None:
         terms = self._terms

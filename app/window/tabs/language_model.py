@@ -28,6 +28,7 @@ class LanguageModelTab(ModelTab[AnySettings]):
         self.unknown = Card(workspace, tr("Unknown tokens"))
         self.bits = Card(workspace, tr("Bits per character"))
         self.next_words = NextWords(workspace, self.task(Lane.QUERY))
+        self.entry = self.next_words.field
         self._measuring = self.task(Lane.LOADING)
 
     def train(self, parts: Split, settings: AnySettings, progress: Progress) -> Any:

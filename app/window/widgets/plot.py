@@ -11,22 +11,16 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from app.i18n import tr
-from app.window.theme import colours
+from app.window.theme import CHINESE_FONTS, colours
 from app.window.widgets import dialogs
 from app.window.widgets.saving import request_save
 from core.storage.atomic import write_bytes
-
-_CHINESE_FONTS = (
-    "Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei", "Hiragino Sans GB", "Source Han Sans SC",
-    "Noto Sans SC", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei", "Noto Sans CJK JP", "SimHei",
-    "Heiti TC", "Arial Unicode MS", "Droid Sans Fallback",
-)  # fmt: skip
 
 
 @functools.cache
 def _configure_matplotlib() -> None:
     installed = set(font_manager.get_font_names())
-    chinese = [family for family in _CHINESE_FONTS if family in installed]
+    chinese = [family for family in CHINESE_FONTS if family in installed]
     rcParams["font.family"] = ["DejaVu Sans", *chinese[:1]]
     rcParams["font.size"] = 9
     rcParams["text.parse_math"] = False  # users' text is never a formula

@@ -20,6 +20,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _BAR = Role.UserRole
 _ROOT = QModelIndex()
+_FIRST_WIDTH = 120
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class _Model(QAbstractTableModel):
         super().__init__(parent)
         self.columns: Sequence[Column] = ()
         self.order = np.arange(0)
+        self._arrows: dict[int, str] = {}
         self._longest_bars: dict[int, float] = {}
 
     def fill(self, rows: int, columns: Sequence[Column]) -> None:
@@ -74,11 +76,13 @@ class _Model(QAbstractTableModel):
             return None
         if role == Role.TextAlignmentRole:
             return self._alignment(section)
-        return self.columns[section].header if role == Role.DisplayRole else None
+        arrow = self._arrows.get(section, "")
+        return self.columns[section].header + arrow if role == Role.DisplayRole else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.beginResetModel()
         rows = range(len(self.order))
+        self._arrows = {column: " ↓" if order == Qt.SortOrder.DescendingOrder else " ↑"}
         if not 0 <= column < len(self.columns):
             self.order = np.arange(len(rows))
         elif (chosen := self.columns[column]).format:
@@ -153,11 +157,11 @@ class DataTable(QTableView):
         self._model.fill(rows, columns)
         for i, column in enumerate(columns):
             self.setItemDelegateForColumn(i, self._bars if column.bars else self.itemDelegate())
-            stretches = i == 0 or column.bars or column.wide
+            stretches = column.bars or column.wide or (i == 0 and not columns[-1].bars)
             mode = QHeaderView.ResizeMode
             header.setSectionResizeMode(i, mode.Stretch if stretches else mode.Interactive)
             if not stretches:
-                self.setColumnWidth(i, self._width(column, rows))
+                self.setColumnWidth(i, max(self._width(column, rows), 0 if i else _FIRST_WIDTH))
         self.scrollToTop()
 
     def select(self, row: int) -> None:
@@ -189,11 +193,10 @@ class DataTable(QTableView):
         samples = [column.at(row) for row in range(0, rows, max(rows // 30, 1))]
         if column.format and rows:
             samples.append(np.max(np.asarray(column.values)))
-        texts = [column.header, *(format(value, column.format) for value in samples)]
+        texts = [f"{column.header} ↓", *(format(value, column.format) for value in samples)]
         return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 18, 160)
 
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
-        self.horizontalHeader().setSortIndicatorShown(column >= 0)
         self._model.sort(column, order)
 
     def _row(self, index: QModelIndex) -> int:

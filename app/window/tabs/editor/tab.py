@@ -41,6 +41,7 @@ class EditorTab(Tab):
         self._pause.timeout.connect(self._check)
 
         self.field = EditorField()
+        self.entry = self.field
         self.field.view_changed.connect(self._pause.start)
         self.field.mark_clicked.connect(self._offer)
         self.field.cursorPositionChanged.connect(self._correcting.cancel)

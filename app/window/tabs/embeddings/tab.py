@@ -36,6 +36,7 @@ class EmbeddingsTab(ModelTab[EmbeddingSettings]):
         self.map = WordMap()
         self.map.word_clicked.connect(self._choose)
         self.query = query_field(tr("Find a word"))
+        self.entry = self.query
         self.query.textEdited.connect(self._find)
         self.query.returnPressed.connect(self.map.zoom_to_chosen)
         self.table = DataTable(tr("Nearest neighbours"))

@@ -19,7 +19,7 @@ _MOST_LABELS = 110
 _MOST_TRIES = 700
 _LONGEST_LABEL = 24
 _REACH = 7  # points from the pointer within which a word is hit
-_OFFSET, _HEIGHT, _PADDING = 3, 12, 7  # of a label, in points
+_OFFSET, _HEIGHT, _PADDING = 3, 12, 5  # of a label, in points
 _ZOOM = 1.3
 
 
@@ -84,7 +84,7 @@ class WordMap(Plot):
         c, points, common = self.colours, self.projection.points, np.arange(self.projection.fitted)
         self._rows = np.concatenate([self._chosen, np.setdiff1d(common, self._chosen)]).astype(int)
         dots: dict[str, Any] = {"linestyle": "", "marker": "o", "markeredgewidth": 0}
-        size, opacity = (3, 0.3) if len(common) > 300 else (5, 0.7)
+        size, opacity = (3, 0.22) if len(common) > 300 else (5, 0.7)
         self.axes.plot(*points[common].T, color=c.accent, alpha=opacity, markersize=size, **dots)
         self.axes.plot(*points[self._chosen[1:]].T, color=c.second, markersize=5, **dots)
         self.axes.plot(*points[self._chosen[:1]].T, color=c.second, markersize=9, **dots)
@@ -140,6 +140,7 @@ class WordMap(Plot):
             textcoords="offset points",
             gid=str(row),
             color=c.second if chosen else c.muted if self._chosen else c.text,
+            bbox={"facecolor": c.base, "edgecolor": "none", "alpha": 0.6, "pad": 0.3},
             fontweight="bold" if chosen else "normal",
         )
         self.labels.append(label)

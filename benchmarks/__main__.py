@@ -1,0 +1,26 @@
+import argparse
+import importlib
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from benchmarks.harness import THREADS, Setting
+
+NAMES = ["ngrams", "embeddings", "documents", "spelling", "neural", "window"]
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description="See docs/benchmarks.md.")
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"Of {', '.join(NAMES)}; default all.")
+parser.add_argument("--data", type=Path, required=True, help="The folder of public data sets.")
+parser.add_argument("--kenlm", type=Path, help="The folder of KenLM's programs, if not on PATH.")
+arguments = parser.parse_args()
+if unknown := set(arguments.names) - set(NAMES):
+    parser.error(f"no benchmark is called {', '.join(unknown)}")
+
+print(f"{platform.platform()}, {os.cpu_count()} cores, {THREADS} threads\n")
+with tempfile.TemporaryDirectory() as work:
+    os.environ["WORDBENCH_CACHE"] = os.environ["WORDBENCH_DATA"] = work
+    for name in arguments.names or NAMES:
+        print(f"## {name}\n", flush=True)
+        module = importlib.import_module(f"benchmarks.{name}")
+        module.main(Setting(arguments.data, Path(work), arguments.kenlm))

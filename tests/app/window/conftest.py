@@ -1,0 +1,51 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtWidgets import QApplication
+
+from app.window.main_window import MainWindow
+from tests.app.window.driver import Driver
+
+
+@pytest.fixture(autouse=True)
+def nothing_leaks(qapp):
+    """Every Qt test must leave no thread and no widget behind."""
+    threads = set(threading.enumerate())
+    gc.disable()  # as in the app, garbage is collected on this thread alone
+    yield
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    gc.enable()
+    assert set(threading.enumerate()) <= threads, "a thread outlived its test"
+    assert QApplication.allWidgets() == [], "a widget outlived its test"
+
+
+@pytest.fixture
+def open_window(nothing_leaks, qtbot, speller):
+    windows = []
+
+    def open_window():
+        window = MainWindow()
+        windows.append(window)
+        window.editor.speller = speller
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        return window
+
+    yield open_window
+    for window in windows:
+        window.close()
+        window.deleteLater()
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window()
+
+
+@pytest.fixture
+def user(window, qtbot, monkeypatch):
+    return Driver(window, qtbot, monkeypatch)

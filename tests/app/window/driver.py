@@ -1,0 +1,90 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
+
+from app.i18n import tr
+from app.window.widgets import dialogs
+
+LEFT = Qt.MouseButton.LeftButton
+PATIENCE = 120_000  # ms; a kernel may have to compile
+
+
+def rows(table):
+    model = table.model()
+    columns = range(model.columnCount())
+    return [[model.index(r, c).data() for c in columns] for r in range(model.rowCount())]
+
+
+class Driver:
+    """Works the window with the mouse and the keyboard. Only the file dialogs are stood in for."""
+
+    def __init__(self, window, qtbot, monkeypatch):
+        self.window, self.qtbot, self.monkeypatch = window, qtbot, monkeypatch
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+    def wait(self):
+        self.until(lambda: self.window.workspace.jobs.idle)
+
+    def go_to(self, tab):
+        bar = self.window.tabs.tabBar()
+        self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(self.window.tabs.indexOf(tab)).center())
+        assert tab.isVisible()
+        return tab
+
+    def click(self, target, wait=True):
+        """A widget, or the text of a button."""
+        if isinstance(target, str):
+            buttons = self.window.findChildren(QAbstractButton)
+            target = next(one for one in buttons if one.isVisible() and one.text() == tr(target))
+        assert target.isVisible() and target.isEnabled()
+        self.qtbot.mouseClick(target, LEFT)
+        if wait:
+            self.wait()
+
+    def click_row(self, table, row, twice=False):
+        place = table.visualRect(table.model().index(row, 0)).center()
+        self.qtbot.mouseClick(table.viewport(), LEFT, pos=place)
+        if twice:
+            self.qtbot.mouseDClick(table.viewport(), LEFT, pos=place)
+        self.wait()
+
+    def type(self, widget, text):
+        self.qtbot.keyClicks(widget, text)
+        self.wait()
+
+    def set(self, tab, name, value):
+        field = tab.form.fields[name]
+        field.selectAll()
+        self.qtbot.keyClicks(field, str(value))
+        self.qtbot.keyClick(field, Qt.Key.Key_Enter)
+
+    def will_choose(self, path):
+        self.monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
+        self.monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
+        self.monkeypatch.setattr(dialogs, "ask_open_path", lambda *_: path)
+        self.monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: path)
+
+    def load(self, path):
+        self.go_to(self.window.corpus)
+        self.will_choose(path)
+        self.click("Open a folder…" if path.is_dir() else "Open files…")
+
+    def menu(self):
+        self.until(QApplication.activePopupWidget)
+        self.wait()
+        return QApplication.activePopupWidget()
+
+    @property
+    def why(self):
+        return self.window.why.explanation
+
+    def tour(self, folder):
+        """Make a result in every tab, quickly."""
+        window = self.window
+        self.load(folder)
+        self.go_to(window.documents)
+        self.wait()
+        self.set(window.neural, "epochs", 1)
+        for tab in (window.ngrams, window.embeddings, window.neural):
+            self.click(self.go_to(tab).main_button)

@@ -1,0 +1,176 @@
+"""The whole product, by mouse and keyboard, on a small text."""
+
+import itertools
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+from tests.app.window.driver import LEFT, rows
+from tests.helpers import BIRDS, CORPUS_C, assert_adds_up
+
+
+def place_on_map(word_map, row):
+    x, y = word_map.places([row])[0]
+    return QPoint(round(x), word_map.canvas.height() - round(y))
+
+
+def test_all_six_tabs(user, window, qtbot, story_folder):
+    # Corpus
+    user.load(story_folder)
+    corpus = window.corpus
+    assert [card.value.text() for card in corpus.cards[:2]] == ["12", "481"]
+    user.click_row(corpus.documents, 1)
+    assert corpus.viewer.text.toPlainText() == (story_folder / "2.txt").read_text()
+    user.type(corpus.filter, "narw")
+    assert rows(corpus.vocabulary)[0][:2] == ["narwhal", "1"]
+
+    # N-grams
+    ngrams = user.go_to(window.ngrams)
+    user.click("Train n-gram model")
+    user.click(ngrams.perplexity)
+    assert f"{user.why.result:.1f}" == ngrams.perplexity.value.text()
+    kneser_ney = user.why.result
+    qtbot.keyClick(ngrams.form.fields["smoothing"], Qt.Key.Key_Up)
+    user.click("Train n-gram model")
+    user.click(ngrams.perplexity)
+    assert user.why.result > kneser_ney
+    assert "Add-one" in ngrams.origin.text()
+    user.type(ngrams.next_words.field, "The owls")
+    user.click_row(ngrams.next_words.table, 0)
+    assert rows(ngrams.next_words.table)[0] == ["fly", f"{user.why.result:#.3g}"]
+    assert_adds_up(user.why, ngrams.next_words.completion.suggestions[0].probability)
+    assert "(c + 1) / (N + V)" in window.why.toPlainText()
+    user.click_row(ngrams.next_words.table, 0, twice=True)
+    assert ngrams.next_words.field.text() == "The owls fly "
+
+    # Editor
+    field = user.go_to(window.editor).field
+    user.type(field, "a peice of cake")
+    user.until(lambda: field.marks)
+    qtbot.mouseClick(field.viewport(), LEFT, pos=field.cursorRect(field.marks[0].cursor).center())
+    menu = user.menu()
+    assert "“piece” for “peice”" in window.why.toPlainText()
+    qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[0]).center())
+    assert field.toPlainText() == "a piece of cake"
+    user.until(lambda: not field.marks)
+
+    # Documents
+    documents = user.go_to(window.documents)
+    user.wait()
+    assert len(rows(documents.documents)) == 12
+    user.type(documents.query, "narwhal")
+    assert [row[0] for row in rows(documents.documents)] == ["10.txt"]
+    assert documents.viewer.text.toPlainText().endswith("A narwhal <b>sings</b>.")
+    row = [row[0] for row in rows(documents.terms)].index("narwhal")
+    user.click_row(documents.terms, row)
+    assert rows(documents.terms)[row] == ["narwhal", "1", "1", f"{user.why.result:.3f}"]
+
+    # Embeddings
+    embeddings = user.go_to(window.embeddings)
+    user.click("Train word vectors")
+    user.type(embeddings.query, "owls")
+    assert {row[0] for row in rows(embeddings.table)[:3]} == set(BIRDS[1:])
+    assert rows(embeddings.table)[0][1] == f"{user.why.result:.3f}"
+    word_map, place = (
+        embeddings.map,
+        place_on_map(embeddings.map, embeddings.model.vectors.find("b")),
+    )
+    qtbot.mouseMove(word_map.canvas, place)
+    user.until(word_map.tip.isVisible)
+    qtbot.mouseClick(word_map.canvas, LEFT, pos=place)
+    user.wait()
+    assert embeddings.query.text() == word_map.tip.text() != "owls"
+
+    # Neural LM
+    neural = user.go_to(window.neural)
+    user.click("More settings")
+    user.set(neural, "epochs", 12)
+    user.click("Train neural model", wait=False)
+    user.until(lambda: neural.plot.curve.training)
+    user.wait()
+    losses = neural.plot.axes.lines[0].get_ydata()
+    assert losses[-1] < losses[0] / 2
+    user.type(neural.next_words.field, "Some cod")
+    assert rows(neural.next_words.table)[0][0] == "swim"
+    assert window.editor.models.count() == 3
+    assert not any(window.tabs.widget(i).error.text() for i in range(6))
+
+
+def test_results_stay_and_are_marked_when_the_corpus_changes(user, window, story_folder, tmp_path):
+    user.load(story_folder)
+    user.click(user.go_to(window.ngrams).main_button)
+    model = window.ngrams.model
+    (tmp_path / "c.txt").write_text(CORPUS_C)
+    user.load(tmp_path / "c.txt")
+    assert window.ngrams.model is model
+    assert "corpus has changed" in window.ngrams.notice.text()
+    user.click(user.go_to(window.ngrams).main_button)
+    assert "corpus has changed" not in window.ngrams.notice.text()
+    assert window.ngrams.perplexity.caption.text() == "Training perplexity"
+
+
+def test_a_failure_shows_in_place_and_keeps_earlier_results(user, window, story_folder, tmp_path):
+    user.load(story_folder)
+    tab = user.go_to(window.embeddings)
+    user.click(tab.main_button)
+    model, corpus = tab.model, window.workspace.corpus
+    user.set(tab, "min_count", 99_999)
+    user.click(tab.main_button)
+    assert tab.error.isVisible() and "No word occurs 99,999 times" in tab.error.text()
+    assert tab.model is model and tab.map.isVisible()
+    (tmp_path / "empty.txt").touch()
+    user.load(tmp_path / "empty.txt")
+    assert "It is empty" in window.corpus.error.text()
+    assert window.workspace.corpus is corpus
+
+
+def test_skipped_files_are_listed(user, window, story_folder):
+    (story_folder / "blank.txt").touch()
+    user.load(story_folder)
+    assert rows(window.corpus.skipped) == [["blank.txt", "It is empty."]]
+    assert window.corpus.skipped.isVisible()
+
+
+def test_a_change_of_setting_reads_the_corpus_again(user, window, qtbot, tmp_path):
+    (tmp_path / "c.txt").write_text(CORPUS_C)
+    user.load(tmp_path / "c.txt")
+    qtbot.keyClick(window.corpus.form.fields["documents"], Qt.Key.Key_Down)
+    user.wait()
+    assert rows(window.corpus.documents) == [[f"c.txt ({n})", "3"] for n in (1, 2, 3)]
+
+
+def test_models_are_saved_and_opened(user, window, story_folder, tmp_path):
+    user.tour(story_folder)
+    for tab in (window.neural, window.embeddings, window.ngrams):
+        model = user.go_to(tab).model
+        user.will_choose(tmp_path / "model.wbm")
+        user.click("Save model…")
+        user.click("Open model…")
+        assert tab.model is not model and tab.model.record.settings == model.record.settings
+    user.go_to(window.neural)
+    user.click("Open model…")
+    assert "belongs in another tab" in window.neural.error.text()
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_map_draws_any_word_literally_and_labels_never_overlap(user, window, tmp_path, theme):
+    words = ["熊猫", "$_$", "$$", "_x", "<b>", *(f"word{n}" for n in range(150))]
+    (tmp_path / "t.txt").write_text("\n".join(map(" ".join, itertools.pairwise(words))), "utf-8")
+    window.corpus.form.fields["pretokenized"].setChecked(True)
+    user.load(tmp_path / "t.txt")
+    tab = user.go_to(window.embeddings)
+    user.click(tab.main_button)
+    window.set_theme(theme)
+    user.until(lambda: (sum(tab.map.figure.get_facecolor()[:3]) < 1) == (theme == "dark"))
+    for word in words[:5]:
+        tab.query.setText(word)
+        tab.query.textEdited.emit(word)
+        user.wait()
+        tab.map.canvas.draw()
+        assert tab.map.labels[0].get_text() == word
+        boxes = [label.get_window_extent() for label in tab.map.labels]
+        assert not any(a.fully_overlaps(b) for a, b in itertools.combinations(boxes, 2))
+    user.will_choose(tmp_path / "map.svg")
+    tab.map.save()
+    user.wait()
+    assert "&lt;b&gt;" in (tmp_path / "map.svg").read_text("utf-8")

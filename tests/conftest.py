@@ -1,0 +1,50 @@
+import gc
+import os
+
+import pytest
+
+from core.progress import Progress
+from core.spelling.speller import english_speller
+from core.text.tokenizer import corpus_of
+from tests.helpers import CORPUS_C, story
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+@pytest.fixture(scope="session")
+def cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(cache, tmp_path_factory, monkeypatch):
+    """No test reads or writes the user's own folders."""
+    monkeypatch.setenv("WORDBENCH_CACHE", str(cache))
+    monkeypatch.setenv("WORDBENCH_DATA", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture(scope="session")
+def speller(cache):
+    speller = english_speller(cache, Progress())
+    gc.freeze()  # so that the collection after each window test need not walk its word lists
+    return speller
+
+
+@pytest.fixture(scope="session")
+def corpus_c():
+    return corpus_of(CORPUS_C)
+
+
+@pytest.fixture(scope="session")
+def stories():
+    return corpus_of(*(story(seed) for seed in range(30)))
+
+
+@pytest.fixture
+def story_folder(tmp_path):
+    folder = tmp_path / "故事 and tales"
+    folder.mkdir()
+    for number in range(1, 13):
+        text = story(number) + ("\n\nA narwhal <b>sings</b>." if number == 10 else "")
+        (folder / f"{number}.txt").write_text(text, "utf-8")
+    return folder

@@ -1,0 +1,74 @@
+import itertools
+import math
+
+import pytest
+
+from core.lm.completion import next_words, words_of
+from core.lm.held_out import measure
+from core.lm.mixture import Member, mixed_scores
+from core.lm.perplexity import perplexity
+from core.lm.protocol import END
+from core.lm.unknown import spelling_log_probability
+from core.ngram.settings import NgramSettings
+from core.ngram.train import train
+from core.progress import Progress
+from core.text.settings import SplitSettings
+from core.text.split import split
+from core.text.tokenizer import corpus_of
+from tests.helpers import story
+
+
+def ngrams(corpus, **settings):
+    return train(corpus, NgramSettings(**settings), Progress())
+
+
+def test_spellings_are_a_distribution_that_prefers_likely_words():
+    signs = "abcdefghijklmnopqrstuvwxyzAB1'的"
+    short = ("".join(s) for n in (1, 2, 3) for s in itertools.product(signs, repeat=n))
+    assert 0.01 < sum(math.exp(spelling_log_probability(word)) for word in short) < 1
+    assert spelling_log_probability("blanter") > spelling_log_probability("xqzvkwj") + 10
+    assert spelling_log_probability("大学") > spelling_log_probability("鬱龘")
+
+
+def test_a_tiny_vocabulary_wins_on_perplexity_but_not_on_bits(stories):
+    test = corpus_of(story(99))
+    full, tiny = (perplexity(ngrams(stories, min_count=n), test, Progress()) for n in (1, 300))
+    assert tiny.value < full.value
+    assert tiny.bits_per_character > 2 * full.bits_per_character
+
+
+def test_a_finished_sentence_ends_the_context(corpus_c):
+    model = ngrams(corpus_c)
+    assert words_of(model, "Owls hunt. Cats") == ["Owls", "hunt", ".", END, "Cats"]
+    assert words_of(model, "Owls hunt.")[-1] == END
+    assert words_of(model, "Ask Dr.")[-1] == "."
+    assert words_of(model, "") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "result"),
+    [
+        ("", "owls", "owls "),
+        ("owls ", ".", "owls. "),
+        ("a.", "b", "a. b "),
+        ("今天", "天气", "今天天气"),
+    ],
+)
+def test_accepting_a_word_spaces_it_as_a_writer_would(corpus_c, text, word, result):
+    assert next_words(ngrams(corpus_c), text).accept(word) == result
+
+
+def test_a_mixture_averages_each_word(corpus_c):
+    unigram, bigram = (ngrams(corpus_c, order=n, smoothing="add-one") for n in (1, 2))
+    scores = mixed_scores([Member(unigram, 1), Member(bigram, 3)], ["owls"], [("hunt", "mice")])
+    hunt, mice = 0.25 * 3 / 20 + 0.75 * 3 / 10, 0.25 * 3 / 20 + 0.75 * 2 / 10
+    assert math.exp(scores[0]) == pytest.approx(hunt * mice)
+
+
+def test_figures_say_whether_they_are_held_out(corpus_c, stories):
+    for corpus, held_out in ((corpus_c, False), (stories, True)):
+        parts = split(corpus, SplitSettings())
+        measured = measure(ngrams(parts.training), parts, Progress())
+        scored = parts.test if held_out else corpus
+        assert measured.held_out == held_out
+        assert measured.perplexity.tokens == scored.token_count + scored.sentence_count

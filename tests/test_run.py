@@ -1,0 +1,48 @@
+import subprocess
+
+import pytest
+
+import run
+
+
+@pytest.fixture
+def commands(tmp_path, monkeypatch):
+    """The commands that the set-up runs, in a copy of the project with an awkward name."""
+    root = tmp_path / "词 bench"
+    (root / ".venv/bin").mkdir(parents=True)
+    for name in ("pyproject.toml", "constraints.txt", ".venv/bin/python", ".venv/bin/pip"):
+        (root / name).touch()
+    for name, path in (("ROOT", ""), ("VENV", ".venv"), ("PYTHON", ".venv/bin/python")):
+        monkeypatch.setattr(run, name, root / path)
+    commands = []
+    monkeypatch.setattr(subprocess, "call", lambda command, **_: commands.append(command) or 0)
+    return commands
+
+
+def test_the_set_up_runs_once_and_again_when_versions_change(commands):
+    for extra in ("test", "test", "app"):
+        run.set_up_python(extra)
+    assert [command[1:] for command in commands] == [
+        ["-m", "pip", "install", "-c", "constraints.txt", "-e", ".[test]"]
+    ]
+    (run.ROOT / "constraints.txt").write_text("numpy==99")
+    run.set_up_python("app")
+    assert len(commands) == 2
+
+
+def test_a_failed_set_up_is_tried_again(commands, monkeypatch):
+    monkeypatch.setattr(subprocess, "call", lambda *_, **__: 1)
+    with pytest.raises(SystemExit, match="pip could not install"):
+        run.set_up_python("app")
+    assert not run.stamp("app").exists()
+
+
+@pytest.mark.parametrize("user", [0, 1000])
+def test_system_packages_are_installed_or_the_command_is_printed(
+    commands, monkeypatch, capsys, user
+):
+    monkeypatch.setattr(run.shutil, "which", lambda name: name == "apt-get")
+    monkeypatch.setattr(run.os, "geteuid", lambda: user, raising=False)
+    assert run.install_packages(["libegl1"]) == (user == 0)
+    assert ("sudo apt-get install -y libegl1" in capsys.readouterr().err) == (user != 0)
+    assert [command[-1] for command in commands] == (["update", "libegl1"] if user == 0 else [])
