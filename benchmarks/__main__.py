@@ -1,5 +1,6 @@
 import argparse
 import importlib
+import multiprocessing
 import os
 import platform
 import tempfile
@@ -17,10 +18,16 @@ arguments = parser.parse_args()
 if unknown := set(arguments.names) - set(NAMES):
     parser.error(f"no benchmark is called {', '.join(unknown)}")
 
-print(f"{platform.platform()}, {os.cpu_count()} cores, {THREADS} threads\n")
+print(f"{platform.platform()}, {os.cpu_count()} cores, {THREADS} threads\n", flush=True)
 with tempfile.TemporaryDirectory() as work:
     os.environ["WORDBENCH_CACHE"] = os.environ["WORDBENCH_DATA"] = work
     for name in arguments.names or NAMES:
         print(f"## {name}\n", flush=True)
-        module = importlib.import_module(f"benchmarks.{name}")
-        module.main(Setting(arguments.data, Path(work), arguments.kenlm))
+        # Each has a process of its own, since a child's peak memory starts from its parent's.
+        setting = Setting(arguments.data, Path(work), arguments.kenlm)
+        main = importlib.import_module(f"benchmarks.{name}").main
+        process = multiprocessing.get_context("fork").Process(target=main, args=[setting])
+        process.start()
+        process.join()
+        if process.exitcode:
+            raise SystemExit(process.exitcode)

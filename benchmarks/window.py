@@ -42,6 +42,11 @@ def spin(until, stalls: list[float]) -> float:
     return last - began
 
 
+def after(seconds: float):
+    end = time.perf_counter() + seconds
+    return lambda: time.perf_counter() > end
+
+
 def time_jobs(*inputs: str) -> None:
     from PySide6.QtWidgets import QApplication
 
@@ -62,13 +67,13 @@ def time_jobs(*inputs: str) -> None:
             stalls.append([])
             start()
             seconds = spin(lambda task=task: not task.busy, stalls[run])
-            spin(lambda end=time.perf_counter() + 1: time.perf_counter() > end, stalls[run])
+            spin(after(1), stalls[run])
             for job in jobs.visible_jobs:
                 job.task.cancel()
             spin(lambda: jobs.idle, [])
         for share in CANCEL_AT:
             start()
-            spin(lambda end=time.perf_counter() + share * seconds: time.perf_counter() > end, [])
+            spin(after(share * seconds), [])
             if task.busy:
                 task.cancel()
                 cancels.append(spin(lambda: jobs.idle, []))

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from PySide6.QtCore import QTimer
+
 from app.i18n import tr
 from app.window.tabs.language_model import LanguageModelTab
 from app.window.widgets.cards import Card
@@ -16,12 +18,21 @@ from core.neural.settings import NeuralSettings
 from core.progress import Progress
 from core.text.split import Split
 
+_REDRAW_EVERY = 600  # ms; drawing takes time from training
+
 
 class LossPlot(Plot):
     def __init__(self) -> None:
         self.curve = Curve()
         super().__init__(tr("Loss curve"))
+        self._drawing = QTimer(self, singleShot=True, interval=_REDRAW_EVERY)
+        self._drawing.timeout.connect(self.redraw)
         self.redraw()
+
+    def show_curve(self, curve: Curve) -> None:
+        self.curve = curve
+        if not self._drawing.isActive():
+            self._drawing.start()
 
     def draw_content(self) -> None:
         c = self.colours
@@ -75,8 +86,7 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
         self._show_curve(self.model.curve if self.model else Curve())
 
     def _show_curve(self, curve: Curve) -> None:
-        self.plot.curve = curve
-        self.plot.redraw()
+        self.plot.show_curve(curve)
         if curve.validation:
             self.loss.show_value(f"{curve.best.loss:.3f}", curve.explain_best)
         else:

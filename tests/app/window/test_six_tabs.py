@@ -88,6 +88,12 @@ def test_all_six_tabs(user, window, qtbot, story_folder):
     user.click("Train neural model", wait=False)
     user.until(lambda: neural.plot.curve.training)
     user.wait()
+    user.until(
+        lambda: any(
+            len(line.get_ydata()) == len(neural.model.curve.training)
+            for line in neural.plot.axes.lines
+        )
+    )
     losses = neural.plot.axes.lines[0].get_ydata()
     assert losses[-1] < losses[0] / 2
     user.type(neural.next_words.field, "Some cod")

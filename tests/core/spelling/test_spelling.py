@@ -25,7 +25,7 @@ def fixed(speller, text):
         "The mason mixed the mortar.",
         "Her neighbour travelled to the theatre to apologise; my neighbor traveled too.",
         "Ask Obama or Nadella about NASA's GPUs, in a café.",
-        "See https://exampel.example/pth or mail jsmth@exampel.example about getUsrName(), /usr/lib.",
+        "See https://exampel.example/pth or jsmth@exampel.example on getUsrName(), /usr/lib.",
         "On the 3rd, 1,200 of us read 今天天气真不错 and Привет.",
         "THE DOG'S BONE",
     ],
