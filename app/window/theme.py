@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFontDatabase, QFontInfo, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 from resources import FOLDER
@@ -69,7 +69,9 @@ def apply_theme(name: str) -> None:
         application.setStyleSheet("")
         application.setStyle("Fusion")
         font = application.font()
-        font.setFamilies([font.family(), *filter(QFontDatabase.hasFamily, CHINESE_FONTS)][:2])
+        font.setFamilies(
+            [QFontInfo(font).family(), *filter(QFontDatabase.hasFamily, CHINESE_FONTS)][:2]
+        )
         application.setFont(font)
         application.setPalette(_palette(chosen))
         application.setStyleSheet(sheet)

@@ -21,7 +21,7 @@ from app.window.workspace import Workspace
 from core.messages import Message, msg
 from core.text.samples import SAMPLES
 
-_SIDEBAR_LINES = 19  # its width, in heights of a line of text
+_SIDEBAR_EMS = 22
 _SCROLL_BAR = 12
 
 
@@ -71,7 +71,7 @@ class Tab(Saver):
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(holder)
         needed = holder.minimumSizeHint().width() + _SCROLL_BAR
-        scroller.setFixedWidth(max(needed, _SIDEBAR_LINES * self.fontMetrics().height()))
+        scroller.setFixedWidth(max(needed, _SIDEBAR_EMS * self.fontInfo().pixelSize()))
         for page in pages:
             self.pages.addWidget(page)
         middle = column(self.error, self.notice, self.pages, stretch=self.pages)
