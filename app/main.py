@@ -1,13 +1,17 @@
-"""The `wordbench` command: alone it opens the window, and with a subcommand it runs that."""
+"""The `wordbench` command: it runs a subcommand, or else opens the window."""
 
 import sys
+from pathlib import Path
 
 
 def main() -> int:
-    if len(sys.argv) > 1:
-        from app.cli.run import run
+    from app.cli.run import COMMANDS, run
 
-        return run(sys.argv[1:])
+    arguments, project = sys.argv[1:], None
+    if len(arguments) == 1 and all(command.name != arguments[0] for command in COMMANDS):
+        project = Path(arguments[0]) if Path(arguments[0]).exists() else None
+    if arguments and not project:
+        return run(arguments)
     from app.window.start import open_window
 
-    return open_window()
+    return open_window(project)

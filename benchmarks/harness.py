@@ -64,10 +64,10 @@ def write_wiki16(target: str, *parts: str) -> None:
     from core.progress import Progress
     from core.text.load import load_corpus
     from core.text.reading import Reading
-    from core.text.settings import CorpusSettings, View
+    from core.text.settings import WORDS_ONLY, CorpusSettings
 
     corpus = load_corpus(parts, CorpusSettings(), Progress())
-    stream = Reading(corpus.settings.tokens, View(punctuation=False)).read(corpus, Progress())
+    stream = Reading(corpus.settings.tokens, WORDS_ONLY).read(corpus, Progress())
     words = stream.vocabulary.words
     with Path(target).open("w", encoding="utf-8") as file:
         for first, end in pairwise(stream.sentence_offsets.tolist()):

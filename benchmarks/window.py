@@ -60,8 +60,10 @@ def time_jobs(*inputs: str) -> None:
 
     for tab in (window.corpus, window.ngrams, window.documents, window.embeddings, window.neural):
         window.tabs.setCurrentWidget(tab)
-        task = tab.loading if tab is window.corpus else tab.making
-        start = (lambda: window.corpus.load(list(inputs))) if tab is window.corpus else tab.start
+        task = tab.loader.task if tab is window.corpus else tab.making
+        start = (
+            (lambda: window.corpus.loader.load(list(inputs))) if tab is window.corpus else tab.start
+        )
         stalls, cancels = [], [0.0]
         for run in range(2):  # the first pays for imports, and its stalls are reported apart
             stalls.append([])
@@ -80,7 +82,7 @@ def time_jobs(*inputs: str) -> None:
             spin(lambda: jobs.idle, [])
         assert not tab.error.text(), tab.error.text()
         results[str(tab.title)] = seconds, *map(max, stalls), max(cancels)
-    window.close()
+    jobs.close()
     print(json.dumps(results))
 
 

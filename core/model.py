@@ -21,11 +21,27 @@ class Record(Generic[AnySettings]):
     tokens: TokenSettings
     corpus: str
     fingerprint: str
+    sentences: np.ndarray = field(compare=False)  # sorted hashes of the training sentences
     facts: Mapping[str, Any] = field(default_factory=dict)
 
 
 def record_of(corpus: Corpus, settings: AnySettings, **facts: Any) -> Record[AnySettings]:
-    return Record(settings, corpus.settings.tokens, corpus.name, corpus.fingerprint, facts)
+    sentences = np.sort(_hashes(corpus))
+    return Record(
+        settings, corpus.token_settings, corpus.name, corpus.fingerprint, sentences, facts
+    )
+
+
+def seen_share(record: Record[Any], corpus: Corpus) -> float:
+    """The share of a corpus's tokens that lie in sentences of a model's training text."""
+    hashes = _hashes(corpus)
+    places = np.searchsorted(record.sentences, hashes).clip(max=len(record.sentences) - 1)
+    seen = record.sentences[places] == hashes
+    return float(np.diff(corpus.sentence_offsets)[seen].sum() / max(corpus.token_count, 1))
+
+
+def _hashes(corpus: Corpus) -> np.ndarray:
+    return (corpus.sentence_hashes >> np.uint64(32)).astype(np.uint32)
 
 
 class Model(Protocol):

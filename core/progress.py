@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from core.memory import Allowance, Ledger
 from core.messages import Message
 
 Item = TypeVar("Item")
@@ -35,8 +36,10 @@ class Progress:
         on_update: Callable[[float, Message | None], None] | None = None,
         on_partial: Callable[[object], None] | None = None,
         threads: int | None = None,
+        ledger: Ledger | None = None,
     ) -> None:
         self.threads = threads or available_cores()
+        self.memory = Allowance(ledger)
         self._on_update = on_update
         self._on_partial = on_partial
         self._cancel = threading.Event()
@@ -56,11 +59,6 @@ class Progress:
     @property
     def stopped(self) -> bool:
         return self._stop.is_set()
-
-    @property
-    def watched(self) -> bool:
-        """Whether anyone looks at partial results, so that it pays to make them."""
-        return self._on_partial is not None
 
     def check(self) -> None:
         if self.cancelled:

@@ -20,6 +20,7 @@ class Option:
     range: tuple[float, float] | None = None
     choices: Mapping[str, Message] | None = None
     advanced: bool = False
+    costly: bool = False  # a lower value saves memory
 
 
 def setting(
@@ -30,12 +31,13 @@ def setting(
     range: tuple[float, float] | None = None,
     choices: Mapping[str, Message] | None = None,
     advanced: bool = False,
+    costly: bool = False,
 ) -> Any:
     """Declare a field: a bool, a number in `range`, or a str among `choices`.
 
     A number typed `| None` may be None, which means "choose it to fit the corpus".
     """
-    option = Option(label, help, range, choices, advanced)
+    option = Option(label, help, range, choices, advanced, costly)
     return dataclasses.field(default=default, metadata={"option": option})
 
 
@@ -99,6 +101,10 @@ class Settings:
                 )
                 option = field.metadata["option"]
                 yield Entry(field.name, option, types[0], NoneType in types, value)
+
+    def memory(self, tokens: int, types: int, letters: int) -> int:
+        """The bytes that a job with these settings needs at most, on a corpus of this size."""
+        return 0
 
     def record(self) -> dict[str, Any]:
         """Every value by name, flat and ready for JSON. `updated` reads it back."""

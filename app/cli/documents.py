@@ -11,7 +11,7 @@ from core.documents.settings import DocumentSettings
 from core.documents.weights import TermWeights, terms_path, weigh
 from core.messages import msg
 from core.progress import Progress
-from core.text.files import read_text
+from core.text.load import read_plain
 
 
 def _weights(arguments: Arguments, progress: Progress) -> TermWeights:
@@ -23,13 +23,11 @@ def _weights(arguments: Arguments, progress: Progress) -> TermWeights:
 def declare_tfidf(parser: Parser) -> None:
     flags.add_inputs(parser)
     help = tr("The matrix, for SciPy. Its terms go beside it, in FILE.terms.txt.")
-    flags.add_output(parser, "FILE.npz", help)
+    flags.add_output(parser, "FILE.npz", help, outputs=lambda path: [path, terms_path(path)])
     flags.add_settings(parser, DocumentSettings())
 
 
 def tfidf(arguments: Arguments, progress: Progress) -> None:
-    flags.check_output(arguments, arguments.output)
-    flags.check_output(arguments, terms_path(arguments.output))
     weights = _weights(arguments, progress)
     weights.export(arguments.output)
     record = {
@@ -51,7 +49,7 @@ def declare_search(parser: Parser) -> None:
 
 
 def search(arguments: Arguments, progress: Progress) -> None:
-    queries = filter(str.strip, read_text(arguments.queries).text.splitlines())
+    queries = filter(str.strip, read_plain(arguments.queries).splitlines())
     weights = _weights(arguments, progress)
     found = [
         (number, place, results, hit)

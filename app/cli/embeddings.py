@@ -21,7 +21,6 @@ def declare_embed(parser: Parser) -> None:
 
 def embed(arguments: Arguments, progress: Progress) -> None:
     settings = flags.given(EmbeddingSettings(), arguments)
-    flags.check_output(arguments, arguments.output)
     corpus = flags.load_inputs(arguments, progress.part(0, 0.1))
     model = registry.train(corpus, settings, progress.part(0.1, 0.95))
     registry.export_model(model, arguments.output, progress.part(0.95, 1))
@@ -38,8 +37,9 @@ def declare_neighbours(parser: Parser) -> None:
 
 
 def neighbours(arguments: Arguments, progress: Progress) -> None:
-    vectors = registry.load_vectors(arguments.vectors)
-    row = vectors.find(arguments.word)
+    model = registry.load_embeddings(arguments.vectors)
+    vectors = model.vectors
+    row = vectors.find(arguments.word, model.reading)
     found = vectors.neighbours(row, arguments.top)
     rows = [{"word": neighbour.word, "similarity": neighbour.similarity} for neighbour in found]
     print_rows(arguments, rows, lambda i: vectors.explain(row, found[i]))

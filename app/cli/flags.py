@@ -12,7 +12,7 @@ from core.progress import Progress
 from core.settings import Settings
 from core.storage.atomic import check_writable
 from core.text.corpus import Corpus
-from core.text.load import load_corpus
+from core.text.load import ReadOptions, load_corpus, read_plain, words_in
 from core.text.settings import CorpusSettings
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
@@ -55,32 +55,72 @@ def given(settings: AnySettings, arguments: Arguments) -> AnySettings:
     return settings.updated(vars(arguments))
 
 
+def share(text: str) -> float:
+    if not 0 < float(text) <= 1:
+        raise argparse.ArgumentTypeError(tr("a share is above 0, and at most 1"))
+    return float(text)
+
+
+def add_encoding(parser: Parser) -> None:
+    help = tr("The encoding of text files, such as gb18030. Default: it is detected.")
+    parser.add_argument("--encoding", metavar="NAME", help=help)
+
+
 def add_inputs(parser: Parser, show_defaults: bool = True) -> None:
-    help = tr("A file, a folder, sample:english or sample:chinese.")
+    help = tr("A file, a folder, an archive, sample:english or sample:chinese.")
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help=help)
     add_settings(parser, CorpusSettings(), show_defaults)
+    add_encoding(parser)
+    help = tr("The column of a table that holds the text. Default: the one that looks like it.")
+    parser.add_argument("--text-column", metavar="NAME", help=help)
+    help = tr("Chinese words to keep whole, one a line.")
+    parser.add_argument("--user-words", dest="word_list", type=Path, metavar="FILE", help=help)
+    help = tr("Read a random share of the text, such as 0.1.")
+    parser.add_argument("--share", type=share, default=1.0, metavar="X", help=help)
 
 
 def load_inputs(
     arguments: Arguments, progress: Progress, settings: CorpusSettings | None = None
 ) -> Corpus:
-    corpus = load_corpus(arguments.inputs, given(settings or CorpusSettings(), arguments), progress)
-    for path, reason in corpus.skipped:
-        warn(msg("Skipped {path}: {reason}", path=path, reason=reason))
+    """Refuses first an output that cannot be written, and then one that would replace an input."""
+    outputs = arguments.outputs(arguments.output) if getattr(arguments, "output", None) else []
+    for path in outputs:
+        check_writable(path)
+    settings = given(settings or CorpusSettings(), arguments)
+    if arguments.word_list:
+        settings = settings.updated({"user_words": words_in(read_plain(arguments.word_list))})
+    options = ReadOptions(arguments.encoding, arguments.text_column, arguments.share)
+    corpus = load_corpus(arguments.inputs, settings, progress, options=options)
+
+    read = {origin.path for origin in corpus.origins if not origin.problem}
+    others = [*read, *arguments.inputs, arguments.word_list, getattr(arguments, "valid", None)]
+    for path in filter(Path.exists, outputs):
+        if any(other and Path(other).exists() and path.samefile(other) for other in others):
+            raise UserError(msg("{path} is also an input. Give another name.", path=path))
+    for origin in corpus.origins:
+        if origin.problem:
+            warn(msg("Skipped {path}: {reason}", path=origin.place, reason=origin.problem))
+        elif len(origin.columns) > 1 and not arguments.text_column:
+            warn(
+                msg(
+                    "{path}: the text is taken from the column “{name}”.",
+                    path=origin.name,
+                    name=origin.column,
+                )
+            )
     return corpus
 
 
-def add_output(parser: Parser, metavar: str, help: str) -> None:
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar=metavar, help=help)
-
-
-def check_output(arguments: Arguments, *paths: Path) -> None:
-    """Refuse, before any work, a result that cannot be written or would replace an input."""
-    inputs = [Path(name) for name in (*arguments.inputs, getattr(arguments, "valid", None)) if name]
-    for path in paths:
-        check_writable(path)
-        if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
-            raise UserError(msg("{path} is also an input. Give another name.", path=path))
+def add_output(
+    parser: Parser,
+    metavar: str,
+    help: str,
+    required: bool = True,
+    outputs: Callable[[Path], list[Path]] = lambda path: [path],
+) -> None:
+    """`outputs` gives all the files that the name stands for."""
+    parser.add_argument("-o", "--output", type=Path, required=required, metavar=metavar, help=help)
+    parser.set_defaults(outputs=outputs)
 
 
 def add_top(parser: Parser, default: int = 10) -> None:

@@ -10,14 +10,16 @@ from app.cli.output import print_record, print_rows, warn
 from app.i18n import tr
 from core import registry
 from core.lm import completion
+from core.lm.held_out import overlap_notes
 from core.lm.perplexity import perplexity as measure
 from core.messages import UserError, msg
+from core.model import seen_share
 from core.neural.settings import NeuralSettings
 from core.ngram.settings import NgramSettings
 from core.progress import Progress
 from core.text.load import load_corpus
 from core.text.settings import CorpusSettings, SplitSettings
-from core.text.split import split
+from core.text.split import HeldOut, split
 
 
 def declare_ngram(parser: Parser) -> None:
@@ -30,7 +32,6 @@ def ngram(arguments: Arguments, progress: Progress) -> None:
     settings = flags.given(NgramSettings(), arguments)
     if ".arpa" in arguments.output.name.lower():
         raise UserError(msg("This version cannot write ARPA files. Give another name."))
-    flags.check_output(arguments, arguments.output)
     corpus = flags.load_inputs(arguments, progress.part(0, 0.3))
     model = registry.train(corpus, settings, progress.part(0.3, 1))
     registry.save_model(model, arguments.output)
@@ -50,12 +51,11 @@ def declare_neural(parser: Parser) -> None:
 def neural(arguments: Arguments, progress: Progress) -> None:
     started = time.monotonic()
     settings = flags.given(NeuralSettings(), arguments)
-    flags.check_output(arguments, arguments.output)
     corpus = flags.load_inputs(arguments, progress.part(0, 0))
     if arguments.valid:
         validation = load_corpus([arguments.valid], corpus.settings, progress.part(0, 0))
     else:
-        corpus, validation, _ = split(corpus, SplitSettings(test=0))
+        corpus, validation, _ = split(corpus, HeldOut(SplitSettings(test=0)), progress)
         warn(msg("Tokens held out for validation: {count:,}.", count=validation.token_count))
     model = registry.train(corpus, settings, progress, validation=validation, started=started)
     registry.save_model(model, arguments.output)
@@ -76,6 +76,8 @@ def perplexity(arguments: Arguments, progress: Progress) -> None:
     settings = CorpusSettings(tokens=model.reading.tokens)
     corpus = flags.load_inputs(arguments, progress.part(0, 0.3), settings)
     result = measure(model, corpus, progress.part(0.3, 1))
+    for note in overlap_notes(seen_share(model.record, corpus)):
+        warn(note)
     record = {
         "perplexity": result.value,
         "tokens": result.tokens,

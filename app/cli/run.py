@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from app import __version__
-from app.cli import documents, embeddings, language_models, spelling, text
+from app.cli import documents, embeddings, explore, language_models, spelling, text
 from app.cli.flags import positive
 from app.cli.output import ProgressLine, warn
 from app.i18n import shown, tr, use_languages
@@ -17,7 +17,7 @@ from core.progress import Progress
 
 COMMANDS = [
     command
-    for module in (text, language_models, spelling, documents, embeddings)
+    for module in (text, explore, language_models, spelling, documents, embeddings)
     for command in module.COMMANDS
 ]
 
@@ -28,7 +28,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def build_parser() -> argparse.ArgumentParser:
-    about = tr("Language models and text representation. With no command, it opens the window.")
+    about = tr(
+        "Language models and text representation. Alone, or with a project, it opens the window."
+    )
     parser = _Parser(prog="wordbench", description=about)
     parser.add_argument("--version", action="version", version=f"Wordbench {__version__}")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)

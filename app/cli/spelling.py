@@ -12,7 +12,7 @@ from core import registry
 from core.explanation import Explanation
 from core.messages import msg
 from core.progress import Progress
-from core.text.files import read_text
+from core.text.load import read_plain
 
 
 def declare(parser: Parser) -> None:
@@ -21,13 +21,14 @@ def declare(parser: Parser) -> None:
     parser.add_argument("--model", type=Path, metavar="MODEL", help=help)
     help = tr("Print the corrected text. The file itself is not changed.")
     parser.add_argument("--fix", action="store_true", help=help)
+    flags.add_encoding(parser)
     flags.add_explain(parser)
 
 
 def spell(arguments: Arguments, progress: Progress) -> None:
     from core.spelling.speller import apply, english_speller
 
-    text = read_text(arguments.file).text
+    text = read_plain(arguments.file, arguments.encoding)
     model = registry.load_language_model(arguments.model) if arguments.model else None
     speller = english_speller(cache_folder(), progress)
     corrections = speller.correct_all(text, model, progress)

@@ -6,17 +6,19 @@ from app.cli.flags import Arguments, Command, add_inputs, load_inputs
 from app.cli.output import print_lines, print_record
 from core.messages import msg
 from core.progress import Progress
+from core.text.editing import duplicates
 
 
 def corpus(arguments: Arguments, progress: Progress) -> None:
     loaded = load_inputs(arguments, progress)
-    skipped = [entry._asdict() for entry in loaded.skipped]
+    skipped = [{"path": origin.place, "reason": origin.problem} for origin in loaded.skipped]
     record = {
         "documents": loaded.document_count,
         "sentences": loaded.sentence_count,
         "tokens": loaded.token_count,
         "types": len(loaded.types),
         "skipped": skipped if arguments.json else len(skipped),
+        "duplicates": int(duplicates(loaded).sum()),
     }
     print_record(arguments, record)
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from core.memory import Ledger
 from core.messages import Message, UserError, describe
 from core.progress import Cancelled, Progress
 
@@ -67,6 +68,7 @@ class JobRunner(QObject):
         super().__init__(parent)
         self._jobs: list[Job] = []
         self._closed = False
+        self.ledger = Ledger()
         self._relay.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -93,6 +95,16 @@ class JobRunner(QObject):
                 job.thread = threading.Thread(target=self._run, args=(job,), name="wordbench-job")
                 job.thread.start()
         self.changed.emit()
+
+    @property
+    def saving(self) -> bool:
+        return any(job.task.lane is Lane.SAVING for job in self._jobs)
+
+    def cancel_all(self) -> None:
+        """All that works on the project: not the saving of files, nor lasting tasks."""
+        for job in self._jobs:
+            if job.task.lane is not Lane.SAVING and not job.task.lasting:
+                job.task.cancel()
 
     def close(self) -> None:
         """Cancel all but the saving of files, and wait for the threads."""
@@ -122,6 +134,7 @@ class JobRunner(QObject):
             if not isinstance(error, UserError | OSError | MemoryError):
                 logging.getLogger(__name__).exception("A job failed")
             failure = describe(error)
+        job.progress.memory.release()
         self.post(lambda: self._finish(job, result, failure))
 
     def _finish(self, job: Job, result: Any, failure: Message | None) -> None:
@@ -150,6 +163,7 @@ class Task(QObject):
     def __init__(self, runner: JobRunner, lane: Lane, parent: QObject) -> None:
         super().__init__(parent)
         self.lane = lane
+        self.lasting = False  # whether it goes on when another project is opened
         self._runner = runner
         self._job: Job | None = None
 
@@ -176,7 +190,11 @@ class Task(QObject):
 
         if self._job:
             self._job.progress.cancel()
-        progress = Progress(lambda *report: job.note(*report), relay if on_partial else None)
+        progress = Progress(
+            lambda *report: job.note(*report),
+            relay if on_partial else None,
+            ledger=self._runner.ledger,
+        )
         job = self._job = Job(self, title, work, on_done, progress, can_stop)
         self._runner.submit(job)
         self.busy_changed.emit(True)
@@ -195,5 +213,9 @@ class Task(QObject):
         self.busy_changed.emit(False)
         if failure:
             self.failed.emit(failure)
-        else:
+            return
+        try:
             job.on_done(result)
+        except Exception as error:
+            self.failed.emit(describe(error))
+            raise

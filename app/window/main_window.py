@@ -1,17 +1,20 @@
-"""The main window: the tabs, the Why? pane, the job bar and the menus."""
+"""The main window: the tabs, the Why? pane and the job bar."""
 
+import dataclasses
 from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QMessageBox, QTabWidget
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
-from app import __version__
 from app.folders import data_folder
 from app.i18n import shown, tr
 from app.window.job_bar import JobBar
+from app.window.menus import add_menus
+from app.window.projects import Projects
 from app.window.tabs.base import Tab
-from app.window.tabs.corpus import CorpusTab
+from app.window.tabs.corpus.tab import CorpusTab
 from app.window.tabs.documents import DocumentsTab
 from app.window.tabs.editor.tab import EditorTab
 from app.window.tabs.embeddings.tab import EmbeddingsTab
@@ -19,145 +22,181 @@ from app.window.tabs.neural import NeuralTab
 from app.window.tabs.ngrams import NgramsTab
 from app.window.theme import apply_theme
 from app.window.why import WhyPane
+from app.window.widgets.choice import Choice
+from app.window.widgets.layout import row
 from app.window.workspace import Workspace
-from core.text.samples import SAMPLES
+from core.messages import Message
+from core.project.folder import project_folder
 
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.preferences = QSettings(
-            str(data_folder() / "window.ini"), QSettings.Format.IniFormat, self
-        )
+        path = data_folder() / "window.ini"
+        self.preferences = QSettings(str(path), QSettings.Format.IniFormat, self)
         self._apply_theme()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
-        self.setWindowTitle(tr("Wordbench"))
         self.resize(1280, 720)
-        self.workspace = workspace = Workspace(self)
-        self.corpus, self.ngrams = CorpusTab(workspace), NgramsTab(workspace)
-        self.editor, self.documents = EditorTab(workspace), DocumentsTab(workspace)
-        self.embeddings, self.neural = EmbeddingsTab(workspace), NeuralTab(workspace)
-        self.tabs = QTabWidget()
-        for tab in (
-            self.corpus,
-            self.ngrams,
-            self.editor,
-            self.documents,
-            self.embeddings,
-            self.neural,
-        ):
-            self.tabs.addTab(tab, shown(tab.title))
-        self.setCentralWidget(self.tabs)
-
-        self.why = WhyPane(workspace.jobs)
-        self.dock = QDockWidget(tr("Why?"), self)
-        self.dock.setWidget(self.why)
-        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
-        self.resizeDocks([self.dock], [310], Qt.Orientation.Horizontal)
-        self.job_bar = JobBar(workspace.jobs)
-        self.job_bar.status.setText(tr("No text is loaded."))
+        self.setAcceptDrops(True)
+        self.workspace = Workspace(self)
+        self.projects = Projects(self.workspace, self.preferences, self)
+        self._explanations: dict[Tab, Callable | None] = {}  # the last one of each tab
+        self._settled = False
+        self._add_tabs()
+        self._add_why_pane()
+        self.job_bar = JobBar(self.workspace.jobs)
         self.statusBar().addPermanentWidget(self.job_bar, 1)
         self.statusBar().setSizeGripEnabled(False)
-        self._add_menus()
+        add_menus(self)
 
-        self._explanations: dict[int, Callable | None] = {}  # the last one of each tab
-        workspace.explanation_wanted.connect(self._explain)
-        workspace.corpus_changed.connect(self._name_corpus)
-        self.tabs.currentChanged.connect(self._enter_tab)
-        self.corpus.loading.failed.connect(lambda: self.tabs.setCurrentWidget(self.corpus))
+        self.projects.changed.connect(self._describe)
+        self.projects.failed.connect(self._show_failure)
+        self.projects.notice.connect(self._show_recovery)
+        self.projects.opening.busy_changed.connect(self.tabs.setDisabled)
+        self.projects.saving.busy_changed.connect(
+            lambda busy: self.tab.error.say() if busy else None
+        )
+        self.corpus.loader.task.failed.connect(lambda: self.tabs.setCurrentWidget(self.corpus))
+        self._describe()
         if isinstance(geometry := self.preferences.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
+
+    @property
+    def tab(self) -> Tab:
+        return self._all_tabs[self.tabs.currentIndex()]
+
+    def go_to(self, index: int) -> None:
+        self.tabs.tabBar().clearFocus()
+        self.tabs.setCurrentIndex(index)
 
     def set_theme(self, name: str) -> None:
         self.preferences.setValue("theme", name)
         self._apply_theme()
 
-    def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.editor.draft.keep() and not self._may_lose_text():
-            event.ignore()
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete what was dragged
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """Dropped on the list of documents, files join the corpus. Elsewhere they make one."""
+        names = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        table, loader = self.corpus.documents.table, self.corpus.loader
+        add = table.isVisible() and table.rect().contains(
+            table.mapFrom(self, event.position().toPoint())
+        )
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        if len(names) == 1 and (folder := project_folder(Path(names[0]))):
+            QTimer.singleShot(0, self, lambda: self.projects.open(folder))
             return
+        self.tabs.setCurrentWidget(self.corpus)
+        if names:
+            loader.load(names, add)
+        else:
+            loader.load_text(event.mimeData().text(), add)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._settled:
+            event.ignore()
+            self._close_when_safe()
+            if not self._settled:
+                return
         self.preferences.setValue("geometry", self.saveGeometry())
         self.hide()  # a kernel may still be compiling, which cannot be cut short
         self.dock.hide()
-        self.editor.draft.release()
+        self.projects.close()
         self.workspace.jobs.close()
         event.accept()
 
-    def _may_lose_text(self) -> bool:
-        buttons = QMessageBox.StandardButton
-        question = tr("The editor's text could not be kept. Close anyway, and lose it?")
-        answer = QMessageBox.warning(
-            self, tr("Wordbench"), question, buttons.Discard | buttons.Cancel
+    def _close_when_safe(self) -> None:
+        """Files that are being written come first, and a failure keeps the window open."""
+
+        def settled() -> None:
+            self._settled = True
+            QTimer.singleShot(0, self, self.close)
+
+        def look_again() -> None:
+            if errors == [tab.error.text() for tab in self._all_tabs]:
+                self.close()
+
+        if self.workspace.jobs.saving:
+            errors = [tab.error.text() for tab in self._all_tabs]
+            QTimer.singleShot(100, self, look_again)
+        else:
+            self.projects.settle(settled)
+
+    def _add_tabs(self) -> None:
+        workspace = self.workspace
+        self.corpus, self.ngrams = CorpusTab(workspace), NgramsTab(workspace)
+        self.editor, self.documents = EditorTab(workspace), DocumentsTab(workspace)
+        self.embeddings, self.neural = EmbeddingsTab(workspace), NeuralTab(workspace)
+        self._all_tabs: list[Tab] = [
+            *(self.corpus, self.ngrams, self.editor),
+            *(self.documents, self.embeddings, self.neural),
+        ]
+        self.tabs = QTabWidget()
+        for tab in self._all_tabs:
+            self.tabs.addTab(tab, shown(tab.title))
+        self.corpora = Choice(tr("The corpus in use"), 22)
+        self.corpora.activated.connect(
+            lambda: workspace.update(
+                dataclasses.replace(workspace.project, current=self.corpora.value)
+            )
         )
-        return answer == buttons.Discard
+        corner = row(self.corpora)
+        corner.setContentsMargins(0, 0, 12, 4)
+        self.tabs.setCornerWidget(corner)
+        self.tabs.currentChanged.connect(self._enter_tab)
+        self.setCentralWidget(self.tabs)
+
+    def _add_why_pane(self) -> None:
+        self.why = WhyPane(self.workspace.jobs)
+        self.dock = QDockWidget(tr("Why?"), self)
+        self.dock.setWidget(self.why)
+        self.dock.topLevelChanged.connect(self._frame_dock)
+        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
+        self.resizeDocks([self.dock], [310], Qt.Orientation.Horizontal)
+        self.workspace.explanation_wanted.connect(self._explain)
+
+    def _frame_dock(self, floating: bool) -> None:
+        """Detached, it must look like a window, and not seem to be where it was."""
+        self.dock.setContentsMargins(*[3 * floating] * 4)
+        if floating and QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:
+            self.dock.setGeometry(self.dock.geometry().adjusted(60, 60, 60, -120))
 
     def _apply_theme(self) -> None:
         apply_theme(str(self.preferences.value("theme", "system")))
 
-    def _go_to(self, index: int) -> None:
-        self.tabs.tabBar().clearFocus()
-        self.tabs.setCurrentIndex(index)
+    def _enter_tab(self) -> None:
+        self.why.request(self._explanations.get(self.tab))
+        if not self.tabs.tabBar().hasFocus():  # arrow keys stay on the bar
+            self.tab.focus_entry()
 
-    def _enter_tab(self, index: int) -> None:
-        self.why.request(self._explanations.get(index))
-        tab = self.tabs.widget(index)
-        if isinstance(tab, Tab) and not self.tabs.tabBar().hasFocus():  # arrow keys stay on the bar
-            tab.focus_entry()
+    def _explain(self, asker: QWidget, make: Callable | None) -> None:
+        tab = next(tab for tab in self._all_tabs if tab is asker or tab.isAncestorOf(asker))
+        self._explanations[tab] = make
+        if tab is self.tab:
+            self.why.request(make)
 
-    def _explain(self, make: Callable | None) -> None:
-        self._explanations[self.tabs.currentIndex()] = make
-        self.why.request(make)
+    def _show_failure(self, message: Message) -> None:
+        self.tab.error.say(message)
 
-    def _name_corpus(self) -> None:
-        if corpus := self.workspace.corpus:
-            self._explanations.pop(self.tabs.indexOf(self.corpus), None)
-            self.setWindowTitle(tr("{corpus} – Wordbench", corpus=corpus.name))
+    def _show_recovery(self, message: Message) -> None:
+        self.tabs.setCurrentWidget(self.editor)
+        self.editor.notice.say(message)
+
+    def _describe(self) -> None:
+        project, corpus = self.workspace.project, self.workspace.corpus
+        self.setWindowTitle(tr("{project}[*] – Wordbench", project=self.projects.name))
+        self.setWindowModified(self.projects.unsaved)
+        entries = ((entry.name, entry.id) for entry in project.corpora)
+        self.corpora.offer(entries, project.entry and project.entry.id)
+        self.corpora.setEnabled(bool(corpus))
+        self.corpora.setPlaceholderText(tr("No corpus"))
+        status = tr("No text is loaded.")
+        if corpus:
             status = tr(
                 "Corpus: {name} · tokens: {count:,}", name=corpus.name, count=corpus.token_count
             )
-            self.job_bar.status.setText(status)
-
-    def _add_menus(self) -> None:
-        file = self.menuBar().addMenu(tr("&File"))
-        _add(file, tr("&Open text files…"), self.corpus.choose_files, "Ctrl+O")
-        _add(file, tr("Open a &folder…"), self.corpus.choose_folder, "Ctrl+Shift+O")
-        for name, sample in SAMPLES.items():
-            _add(file, shown(sample.name), lambda name=name: self.corpus.load([name]))
-        file.addSeparator()
-        _add(file, tr("&Quit"), self.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
-
-        view = self.menuBar().addMenu(tr("&View"))
-        for i in range(self.tabs.count()):
-            _add(
-                view,
-                self.tabs.tabText(i),
-                lambda i=i: self._go_to(i),
-                f"Ctrl+{i + 1}",
-            )
-        view.addSeparator()
-        self.dock.toggleViewAction().setShortcut(QKeySequence("F9"))
-        view.addAction(self.dock.toggleViewAction())
-        themes, group = view.addMenu(tr("&Appearance")), QActionGroup(self)
-        names = {"system": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}
-        for name, label in names.items():
-            action = group.addAction(_add(themes, label, lambda name=name: self.set_theme(name)))
-            action.setCheckable(True)
-            action.setChecked(name == self.preferences.value("theme", "system"))
-
-        about = _add(self.menuBar().addMenu(tr("&Help")), tr("&About Wordbench"), self._about)
-        about.setMenuRole(QAction.MenuRole.AboutRole)
-
-    def _about(self) -> None:
-        text = tr(
-            "Wordbench {version}\n\nA workbench for language models and text representation, in "
-            "English and Chinese. Your text never leaves this computer.",
-            version=__version__,
-        )
-        QMessageBox.about(self, tr("About Wordbench"), text)
-
-
-def _add(menu: QMenu, text: str, call: Callable[..., object], shortcut: str = "") -> QAction:
-    action = menu.addAction(text)
-    action.setShortcut(QKeySequence(shortcut))
-    action.triggered.connect(lambda: call())
-    return action
+        self.job_bar.status.setText(status)

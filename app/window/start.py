@@ -3,6 +3,7 @@
 import gc
 import signal
 import sys
+from pathlib import Path
 
 from PySide6.QtCore import QLocale, QObject, QTimer
 from PySide6.QtGui import QIcon
@@ -31,22 +32,23 @@ def collect_on_this_thread(parent: QObject) -> None:
     timer.start()
 
 
-def make_window(application: QApplication) -> MainWindow:
+def make_window(application: QApplication, project: Path | None = None) -> MainWindow:
     application.setApplicationName("Wordbench")
     application.setWindowIcon(QIcon(str(FOLDER / "icons" / "wordbench.svg")))
     use_languages([name.replace("-", "_") for name in QLocale().uiLanguages()])
     sys.setswitchinterval(_SWITCH_INTERVAL)
     window = MainWindow()
     window.show()
+    window.projects.resume(project)
     collect_on_this_thread(application)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     QTimer.singleShot(200, window, window.editor.prepare)
     return window
 
 
-def open_window() -> int:
+def open_window(project: Path | None = None) -> int:
     application = QApplication(sys.argv)
-    window = make_window(application)
+    window = make_window(application, project)
     status = application.exec()
-    window.close()  # the end of the desktop session quits without closing it
+    window.workspace.jobs.close()  # the end of the desktop session may quit without closing it
     return status

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from app.i18n import shown, tr
@@ -20,6 +20,7 @@ class WhyPane(QTextBrowser):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName(tr("Why?"))
         self.setMinimumWidth(250)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(14)
         self._task = Task(runner, Lane.QUERY, self)
         self._task.failed.connect(self._show_failure)
@@ -88,4 +89,5 @@ def _table(table: Table) -> str:
     rows = [[cell(header, "th", i) for i, header in enumerate(table.headers)]]
     rows += [[cell(value, "td", i) for i, value in enumerate(row)] for row in table.rows]
     body = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
-    return f'{_muted(table.caption)}<table width="100%" cellpadding="2">{body}</table>'
+    opening = '<table width="100%" cellpadding="1" style="font-size:small">'
+    return f"{_muted(table.caption)}{opening}{body}</table>"

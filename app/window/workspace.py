@@ -1,4 +1,4 @@
-"""What the tabs share: the corpus, the language models, the job runner and the Why? pane."""
+"""What the tabs share: the project, the job runner and the Why? pane."""
 
 from collections.abc import Callable
 
@@ -6,32 +6,45 @@ from PySide6.QtCore import QObject, Signal
 
 from app.window.jobs import JobRunner
 from core.explanation import Explanation
-from core.lm.protocol import LanguageModel
-from core.messages import Message
+from core.project.project import Project
 from core.text.corpus import Corpus
 
 
 class Workspace(QObject):
-    corpus_changed = Signal()
+    changed = Signal()  # anything in the project
+    corpus_changed = Signal()  # the text of the corpus in use
     models_changed = Signal()
+    replaced = Signal()  # by another project
+    flush_wanted = Signal()  # the editor is to put its text into the project now
     load_wanted = Signal(list)  # inputs, as `load_corpus` takes them
     files_wanted = Signal()
-    explanation_wanted = Signal(object)
+    explanation_wanted = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.jobs = JobRunner(self)
-        self.corpus: Corpus | None = None
-        self.language_models: dict[Message, LanguageModel] = {}
+        self.project = Project()
 
-    def set_corpus(self, corpus: Corpus) -> None:
-        self.corpus = corpus
-        self.corpus_changed.emit()
+    @property
+    def corpus(self) -> Corpus | None:
+        entry = self.project.entry
+        return entry.corpus if entry else None
 
-    def set_language_model(self, name: Message, model: LanguageModel) -> None:
-        self.language_models[name] = model
-        self.models_changed.emit()
+    def update(self, project: Project) -> None:
+        before, corpus = self.project, self.corpus
+        self.project = project
+        if (corpus and corpus.id) != (self.corpus and self.corpus.id):
+            self.corpus_changed.emit()
+        if before.models != project.models:
+            self.models_changed.emit()
+        self.changed.emit()
 
-    def explain(self, make: Callable[[], Explanation] | None) -> None:
-        """Fill the Why? pane with what `make` returns on a worker thread; or clear it."""
-        self.explanation_wanted.emit(make)
+    def replace(self, project: Project) -> None:
+        """No job of the old project may land in the new one."""
+        self.jobs.cancel_all()
+        self.update(project)
+        self.replaced.emit()
+
+    def explain(self, asker: QObject, make: Callable[[], Explanation] | None) -> None:
+        """Give the asker's tab an explanation, which `make` builds on a worker thread; or none."""
+        self.explanation_wanted.emit(asker, make)

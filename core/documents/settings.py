@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.messages import msg
 from core.settings import Settings, setting
-from core.text.settings import View
+from core.text.settings import WORDS_ONLY, View
 
 
 @dataclass(frozen=True)
@@ -15,4 +15,7 @@ class DocumentSettings(Settings):
         msg("How a term's weight in a document is worked out."),
         choices={"tfidf": msg("TF-IDF")},
     )
-    view: View = View(punctuation=False)
+    view: View = WORDS_ONLY
+
+    def memory(self, tokens: int, types: int, letters: int) -> int:
+        return 36 * tokens + 300 * types

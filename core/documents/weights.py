@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from core.budget import claim_memory
 from core.documents.settings import DocumentSettings
 from core.explanation import Explanation, Step, working
 from core.kernel import kernel
@@ -137,8 +138,9 @@ def terms_path(matrix_path: Path) -> Path:
 def weigh(corpus: Corpus, settings: DocumentSettings, progress: Progress) -> TermWeights:
     import scipy.sparse  # slow to import, so not before the window is up
 
+    claim_memory(corpus, settings, progress)
     progress.update(0, msg("Counting terms"))
-    reading = Reading(corpus.settings.tokens, settings.view)
+    reading = Reading(corpus.token_settings, settings.view)
     stream = reading.read(corpus, progress.part(0, 0.6))
     shape = corpus.document_count, len(stream.vocabulary)
     counts, terms, offsets = _count(stream.ids, stream.document_offsets, shape[1])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.messages import msg
 from core.settings import Settings, setting
-from core.text.settings import View
+from core.text.settings import WORDS_ONLY, View
 
 _TOKENS_TO_SEE = 25_000_000
 
@@ -19,7 +19,11 @@ class EmbeddingSettings(Settings):
         choices={"skipgram": msg("Skip-gram")},
     )
     dim: int = setting(
-        100, msg("Dimensions"), msg("How many numbers make up each vector."), range=(2, 1000)
+        100,
+        msg("Dimensions"),
+        msg("How many numbers make up each vector."),
+        range=(2, 4096),
+        costly=True,
     )
     window: int = setting(
         5,
@@ -68,7 +72,11 @@ class EmbeddingSettings(Settings):
         range=(0, 999_999),
         advanced=True,
     )
-    view: View = View(punctuation=False)
+    view: View = WORDS_ONLY
+
+    def memory(self, tokens: int, types: int, letters: int) -> int:
+        words = min(types, tokens // (self.fitted(tokens).min_count or 1))
+        return 8 * tokens + 300 * types + 16 * words * self.dim + 40_000_000
 
     def fitted(self, tokens: int) -> "EmbeddingSettings":
         """With the automatic values chosen for a text of this length."""

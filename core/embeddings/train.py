@@ -20,7 +20,7 @@ _CACHE_LINE = 64
 
 def train(corpus: Corpus, settings: EmbeddingSettings, progress: Progress) -> EmbeddingModel:
     progress.update(0, msg("Building the vocabulary"))
-    stream = Reading(corpus.settings.tokens, settings.view).read(corpus, progress.part(0, 0.03))
+    stream = Reading(corpus.token_settings, settings.view).read(corpus, progress.part(0, 0.03))
     ids, sentence_offsets = stream.ids, stream.sentence_offsets
     settings = settings.fitted(len(ids))
     assert settings.epochs and settings.min_count

@@ -12,7 +12,8 @@ from core.explanation import Explanation, Step, working
 from core.messages import UserError, msg
 from core.model import Record
 from core.text.ranking import best
-from core.text.reading import plain
+from core.text.reading import Reading, plain
+from core.text.settings import TokenSettings
 from core.text.vocabulary import Vocabulary
 
 
@@ -34,11 +35,11 @@ class WordVectors:
         """Never quite zero, so that a zero vector has cosine 0 with every word."""
         return np.maximum(np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix)), 1e-12)
 
-    def find(self, word: str) -> int:
-        """The row of a word as typed, or else of its plain or lower-case form."""
+    def find(self, word: str, reading: Reading | None = None) -> int:
+        """The row of a word as typed, or else of its plain, lower-case or viewed form."""
         typed = word.strip(" ")
-        for form in (typed, plain(typed), plain(typed).lower()):
-            if form in self.vocabulary:
+        for form in (typed, plain(typed), plain(typed).lower(), reading and reading.form(typed)):
+            if form and form in self.vocabulary:
                 return self.vocabulary.index[form]
         raise UserError(
             msg("“{word}” has no vector: the text lacks it, or it is too rare there.", word=typed)
@@ -84,6 +85,19 @@ class EmbeddingModel:
     record: Record[EmbeddingSettings]
     vectors: WordVectors
     contexts: np.ndarray  # the second matrix: each word's vector when it is the one predicted
+
+    @classmethod
+    def imported(cls, vectors: WordVectors, name: str) -> Self:
+        """Vectors from another program's file, which says nothing of how they were trained."""
+        settings = EmbeddingSettings(dim=vectors.matrix.shape[1])
+        record = Record(
+            settings, TokenSettings(), name, "", np.zeros(0, np.uint32), {"imported": True}
+        )
+        return cls(record, vectors, np.zeros((0, settings.dim), np.float32))
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.record.tokens, self.record.settings.view)
 
     def arrays(self) -> dict[str, np.ndarray]:
         matrices = {"vectors": self.vectors.matrix, "contexts": self.contexts}

@@ -10,7 +10,7 @@ from core.progress import Progress
 from core.storage.atomic import replacing
 from core.text.vocabulary import Vocabulary
 
-SUFFIXES = (".txt", ".bin")
+SUFFIXES = (".txt", ".bin", ".vec")
 _ROWS_PER_UPDATE = 1000
 
 

@@ -28,8 +28,6 @@ class Completion:
     def accept(self, word: str) -> str:
         """The text, continued with a word."""
         text = self.text.removesuffix(self.prefix)
-        if self.prefix[:1].isupper():
-            word = word[0].upper() + word[1:]
         if self.model.reading.tokens.pretokenized or is_spaced(word):
             return f"{text.rstrip(' ')} {word} ".lstrip(" ")
         if word in _CLOSING:
@@ -56,10 +54,12 @@ def complete(model: LanguageModel, text: str, top: int = 10) -> Completion:
     It does if no space follows it, and some longer word is likelier there than it is itself.
     """
     words = words_of(model, text)
-    if words and is_spaced(words[-1]) and text.endswith(words[-1]):
+    if words and is_spaced(words[-1]) and text.endswith(words[-1]) and not words[-1][0].isdigit():
         state = model.advance(model.start(), words[:-1])
         suggestions = model.next_words(state, words[-1], top)
         form = model.reading.form
         if suggestions and form(suggestions[0].word) != form(words[-1]):
+            if words[-1][0].isupper():
+                suggestions = [Suggestion(w[0].upper() + w[1:], p) for w, p in suggestions]
             return Completion(model, text, words[-1], state, suggestions)
     return next_words(model, text, top)

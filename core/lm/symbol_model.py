@@ -75,11 +75,11 @@ class SymbolModel(ABC):
         return [Suggestion(usual[i], float(probabilities[i])) for i in chosen]
 
     def score_corpus(self, corpus: Corpus, progress: Progress) -> CorpusScore:
-        stream = self.reading.read(corpus, progress.part(0, 0.2))
+        stream = self.reading.read(corpus, progress.part(0, 0.01))
         counted = zip(stream.vocabulary.words, stream.vocabulary.counts.tolist(), strict=True)
         unknown = [(word, count) for word, count in counted if word not in self.symbols.vocabulary]
         return CorpusScore(
-            self.score_stream(self.symbols.encode_stream(stream), progress.part(0.2, 1)),
+            self.score_stream(self.symbols.encode_stream(stream), progress.part(0.01, 1)),
             sum(count for _, count in unknown),
             sum(count * spelling_log_probability(word) for word, count in unknown),
         )
@@ -121,7 +121,9 @@ class SymbolModel(ABC):
         while queue and len(found) < top:
             negative, _, text, before, ids, whole = heapq.heappop(queue)
             if whole:
-                found.append(Suggestion(text.removesuffix(WORD_END), -negative))
+                word = text.removesuffix(WORD_END)
+                if self.reading.symbols(word) == text:  # the view may leave such a token out
+                    found.append(Suggestion(word, -negative))
             elif (expansions := expansions + 1) <= _MOST_EXPANSIONS:
                 after = self.advance_ids(before, ids) if ids else before
                 probabilities = self.distribution(after)[: len(vocabulary)]

@@ -158,7 +158,10 @@ class NeuralModel(SymbolModel):
             network.load_state_dict({k: torch.from_numpy(arrays[k]) for k in network.state_dict()})
         except RuntimeError as error:
             raise ValueError("the weights do not fit the network") from error
-        return cls(record, symbols, network)
+        model = cls(record, symbols, network)
+        if not model.curve.training:
+            raise ValueError("the curve is missing")
+        return model
 
     @torch.no_grad()
     def _read(self, ids: Sequence[int], memory: Memory | None) -> Context:

@@ -38,6 +38,7 @@ class NeuralSettings(LanguageModelSettings):
         msg("Hidden size"),
         msg("The length of each word's vector, and of the network's memory."),
         range=(4, 2048),
+        costly=True,
         advanced=True,
     )
     dropout: float | None = setting(
@@ -59,6 +60,7 @@ class NeuralSettings(LanguageModelSettings):
         msg("Vocabulary limit"),
         msg("Beyond this many of the commonest words, all count as the unknown word."),
         range=(1, 1_000_000),
+        costly=True,
         advanced=True,
     )
     seed: int = setting(
@@ -68,6 +70,12 @@ class NeuralSettings(LanguageModelSettings):
         range=(0, 999_999),
         advanced=True,
     )
+
+    def memory(self, tokens: int, types: int, letters: int) -> int:
+        size = self.fitted(tokens).size or 0
+        weights = min(types, self.max_words) * size + 8 * size**2
+        places = tokens if self.unit == "word" else letters
+        return 16 * places + 300 * types + 32 * weights + 400_000_000  # the last is torch's own
 
     def fitted(self, tokens: int) -> "NeuralSettings":
         """With the automatic values chosen for a text of this length."""

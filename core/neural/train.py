@@ -32,14 +32,14 @@ def train(
     validation: Corpus | None = None,
     started: float | None = None,
 ) -> NeuralModel:
-    """Publishes a `Curve` as it goes. The time given runs from `started`, a monotonic time.
+    """Publishes a `Curve` as it goes.
 
-    With no validation text, the last weights are kept.
+    The time given runs from the first step, or from `started`, a monotonic time. With no
+    validation text, the last weights are kept.
     """
-    deadline = (started or time.monotonic()) + 60 * settings.minutes
     torch.set_num_threads(progress.threads)
     progress.update(0, msg("Building the vocabulary"))
-    reading = Reading(corpus.settings.tokens, settings.view, settings.unit)
+    reading = Reading(corpus.token_settings, settings.view, settings.unit)
     stream = reading.read(corpus, progress.part(0, 0))
     symbols = Symbols(reading, stream.vocabulary.cut(max_size=settings.max_words))
     ids = symbols.encode_stream(stream)
@@ -49,6 +49,7 @@ def train(
     if validation is not None and any(map(reading.form, validation.used_types())):
         sample = _sample(symbols.encode_stream(reading.read(validation, progress.part(0, 0))))
 
+    deadline = (started or time.monotonic()) + 60 * settings.minutes
     progress.update(0, msg("Training"))
     torch.set_flush_denormal(True)  # tiny gradients would otherwise slow each step severalfold
     try:

@@ -50,6 +50,8 @@ class NgramModel(BackoffModel):
     @classmethod
     def from_arrays(cls, record: Record[NgramSettings], arrays: Mapping[str, np.ndarray]) -> Self:
         reading = Reading(record.tokens, record.settings.view, record.settings.unit)
+        if len(record.facts["parameters"]) != record.settings.order:
+            raise ValueError("the parameters do not fit the order")
         return cls(*cls.parts(reading, arrays), record)
 
     def _steps(self, query: Query, order: int) -> list[Step]:

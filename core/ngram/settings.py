@@ -15,6 +15,7 @@ class NgramSettings(LanguageModelSettings):
         msg("Order"),
         msg("How many tokens an n-gram spans: 3 predicts each token from the two before it."),
         range=(1, 6),
+        costly=True,
     )
     smoothing: str = setting(
         "kneser-ney",
@@ -29,3 +30,13 @@ class NgramSettings(LanguageModelSettings):
         range=(1, 1_000_000),
         advanced=True,
     )
+
+    def memory(self, tokens: int, types: int, letters: int) -> int:
+        # The share of places that begin a new n-gram, by order, is below these on prose.
+        if self.unit == "word":
+            return int(
+                tokens * (20 + 24 * sum((0, 0.4, 0.75, 0.9, 1, 1)[: self.order])) + 300 * types
+            )
+        return int(
+            letters * (20 + 24 * sum((0, 0.05, 0.2, 0.3, 0.4, 0.5)[: self.order])) + 300 * types
+        )

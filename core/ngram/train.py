@@ -17,7 +17,7 @@ from core.text.reading import Reading
 
 def train(corpus: Corpus, settings: NgramSettings, progress: Progress) -> NgramModel:
     progress.update(0, msg("Building the vocabulary"))
-    reading = Reading(corpus.settings.tokens, settings.view, settings.unit)
+    reading = Reading(corpus.token_settings, settings.view, settings.unit)
     stream = reading.read(corpus, progress.part(0, 0.2))
     symbols = Symbols(reading, stream.vocabulary.cut(settings.min_count))
     ids = symbols.encode_stream(stream)

@@ -42,6 +42,9 @@ class Correction:
     typed: str  # in lower case
     candidates: list[Candidate]  # best first; their posteriors sum to one
     channel: Channel
+    safe: bool = (
+        False  # to apply unseen: it has a candidate, and is no known term that the list lacks
+    )
 
     @property
     def suggestions(self) -> list[Candidate]:
@@ -81,7 +84,7 @@ class Correction:
                     "Its share of the scores of all {count} candidates", count=len(self.candidates)
                 ),
                 f"T × C^{CONTEXT_POWER} / Σ",
-                working("{} × {}^{} / {}", channel, context, CONTEXT_POWER, total),
+                working("{} × ({})^{} / {}", channel, context, CONTEXT_POWER, total),
                 candidate.posterior,
             ),
         )

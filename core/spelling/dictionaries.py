@@ -15,7 +15,7 @@ _BRITISH = [
         (r"(?<=..[iy])s(?=e|ing|ation|able|ability)", "z"),
         (r"(?<=[tbg])re(?=s?$|piece|fold)", "er"),
         (r"(?<=[tbg])red$", "ered"),
-        (r"(?<=..[aeiou])ll(?=ed$|ing|er|or|ous|ist|ery)", "l"),
+        (r"(?<=..[aeiou])ll(?=ed$|ing|er|or|ous|ist|ery|ity)", "l"),
         (r"(?<=...)[ao]e(?=...)|(?<=^.)[ao]e(?=...)|^[ao]e(?=....)", "e"),
         (r"ogue(?=s?$)", "og"),
         (r"(?<=def|off|lic|ret)ence", "ense"),
@@ -25,11 +25,14 @@ _BRITISH = [
         (r"^scept", "skept"),
     )
 ]
-_OTHER_BRITISH = """aeroplane aeroplanes aluminium amongst artefact artefacts cheque cheques cosy
-    draught draughts gaol jewellery judgement judgements kerb learnt manoeuvre manoeuvred
-    manoeuvres manoeuvring moustache plough ploughed ploughing ploughs practise practised
-    practises practising pyjamas speciality specialities spelt spoilt storey storeys sulphur tyre
-    tyres whilst whisky"""
+_OTHER_BRITISH = """aeroplane aeroplanes ageing aluminium amongst annexe artefact artefacts cheque
+    cheques cosy despatch despatched draught draughts encyclopaedia enquire enquired enquires
+    enquiries enquiring enquiry gaol gaoler grey greyer greyish greys jewellery judgement
+    judgements kerb leant learnt manoeuvre manoeuvred manoeuvres manoeuvring moustache plough
+    ploughed ploughing ploughs practise practised practises practising pyjamas specialities
+    speciality spelt spilt spoilt storey storeys sulphur titbit tyre tyres whilst whisky
+    woollen"""
+_LATIN = "al et facto hoc posteriori priori situ vitro vivo"
 
 
 def hunspell_words(stem: Path, progress: Progress) -> Iterator[tuple[str, bool]]:
@@ -74,4 +77,4 @@ def english_words(listed: list[str], progress: Progress) -> dict[str, bool]:
                 americans |= {pattern.sub(american, form) for form in americans}
             if found := [words[form] for form in americans if form in words]:
                 words[word] = all(found)
-    return words | dict.fromkeys(_OTHER_BRITISH.split(), True)
+    return words | dict.fromkeys([*_OTHER_BRITISH.split(), *_LATIN.split()], True)

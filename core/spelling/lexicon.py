@@ -1,5 +1,6 @@
 """Which strings are words, how common they are, and which words lie near a string."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import jellyfish
@@ -14,6 +15,7 @@ from core.text.vocabulary import pack, unpack
 
 _COST_OF_AN_EDIT = 2.5  # a rough −ln P, good enough to draw up a shortlist
 _SHORTLIST = 120
+_CLITIC = re.compile(r"'s$|(?<=n't)'ve$|(?<='d)'ve$", re.IGNORECASE)
 
 
 def sound_of(word: str) -> str:
@@ -74,13 +76,13 @@ class Lexicon:
         }
 
     def __contains__(self, word: str) -> bool:
-        """A word may gain a capital or an accent, be in capitals throughout, or take 's."""
+        """A word may gain a capital or an accent, be in capitals throughout, or take 's or 've."""
         word = unaccented(word)
         return any(
             form in self._accepted
             or form[:1].lower() + form[1:] in self._accepted
             or (form.isupper() and (form.lower() in self._accepted or form in self._shouted))
-            for form in (word, word.removesuffix("'s").removesuffix("'S"))
+            for form in (word, _CLITIC.sub("", word))
         )
 
     def row(self, word: str) -> int | None:

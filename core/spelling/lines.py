@@ -5,9 +5,15 @@ from collections.abc import Sequence
 from core.progress import Progress
 from core.spelling.correction import Finding
 from core.spelling.speller import Speller
+from core.text.reading import plain
 
 Findings = dict[str, list[Finding]]
 """By the text of the line, so that a result that comes late cannot mark the wrong text."""
+
+
+def word_key(word: str) -> str:
+    """What a personal dictionary knows a word by."""
+    return plain(word).lower().removesuffix("'s")
 
 
 def check_lines(

@@ -23,7 +23,20 @@ from core.text.tokenizer import tokenize
 
 _CHECKED = re.compile(r"[A-Za-z][A-Za-z']+")
 _NOT_PROSE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]")  # camelCase, URLs
-_CODE_SIGNS = frozenset("/\\#@`=_")
+_CHUNK = 200
+_CHUNK_START, _CHUNK_END = (
+    re.compile(rf"[!-~’]{{0,{_CHUNK}}}"),
+    re.compile(r"(?<![!-~])[!-~]*\Z|\Z"),
+)
+_ADDRESS = re.compile(r"[/\\#@`=_]|www\.")
+_WRAP = re.compile(r"-\r?\n")
+_PREFIXES = frozenset(
+    {"anarcho", "de", "eco", "geo", "intra", "neo", "pre", "proto", "socio", "un", "vis"}
+)
+_SUFFIXES = frozenset(
+    {"hearted", "natured", "haired", "sighted", "olds", "seater", "eared", "lipped", "willed"}
+)
+_ATTESTED_ODDS = 100  # past these odds that a listed string is meant as typed, nothing replaces it
 _LONGEST_WORD = 40
 _WORDS_BEFORE, _WORDS_AFTER = 12, 2
 _RANKED_IN_CONTEXT = 16
@@ -50,16 +63,18 @@ class Speller:
                 key = token.text, i == opening
                 if key not in verdicts:
                     verdicts[key] = self._is_misspelt(plain(token.text), i == opening)
-                if verdicts[key] and not _is_in_code(text, token):
+                if verdicts[key] and not _is_excused(text, token):
                     before = tuple(t.text for t in sentence[max(i - _WORDS_BEFORE, 0) : i])
-                    after = tuple(t.text for t in sentence[i + 1 : i + 1 + _WORDS_AFTER])
+                    after = tuple(
+                        t.text[:_LONGEST_WORD] for t in sentence[i + 1 : i + 1 + _WORDS_AFTER]
+                    )
                     findings.append(Finding(token.start, token.end, token.text, before, after))
         return findings
 
     def correct(self, finding: Finding, model: LanguageModel | None = None) -> Correction:
         """Rank by P(typed | word) × P(word | context). A model given joins the general ones."""
         typed = plain(finding.word).lower()
-        words, channel, _ = self._shortlist(typed)
+        words, channel, frequencies = self._shortlist(typed)
         if not words:
             return Correction(finding, typed, [], self.channel)
         members = self.language.members
@@ -74,7 +89,10 @@ class Speller:
             Candidate(texts[i], words[i].lower(), channel[i], context[i], float(posteriors[i]))
             for i in best(scores, len(scores))
         ]
-        return Correction(finding, typed, candidates, self.channel)
+        as_error = np.exp(channel + frequencies).sum()
+        attested = self.language.other_frequencies.get(typed, 0) > _ATTESTED_ODDS * as_error
+        safe = " " in candidates[0].word or not attested
+        return Correction(finding, typed, candidates, self.channel, safe)
 
     def correct_all(
         self, text: str, model: LanguageModel | None, progress: Progress
@@ -137,20 +155,30 @@ def english_speller(cache: Path, progress: Progress) -> Speller:
 
 
 def apply(text: str, corrections: list[Correction]) -> str:
-    """The text with the first suggestion in place of each misspelling that has one."""
+    """The text with the first suggestion in place of each misspelling, where that is safe."""
     parts: list[str] = []
     at = 0
     for correction in corrections:
-        if correction.candidates:
+        if correction.safe:
             parts += text[at : correction.finding.start], correction.candidates[0].text
             at = correction.finding.end
     return "".join([*parts, text[at:]])
 
 
-def _is_in_code(text: str, token: Token) -> bool:
-    """Whether it touches a sign of paths, tags or programs."""
-    before, after = text[token.start - 1 : token.start], text[token.end : token.end + 1]
-    return before in _CODE_SIGNS or after in _CODE_SIGNS or after == "("
+def _is_excused(text: str, token: Token) -> bool:
+    """Whether what touches it makes it part of an address, of code, or of a longer word."""
+    before = _CHUNK_END.search(text, max(token.start - _CHUNK, 0), token.start)
+    after = _CHUNK_START.match(text, token.end)
+    assert before and after
+    return bool(
+        _ADDRESS.search(before[0] + token.text + after[0])
+        or after[0].startswith("(")
+        or (token.text.lower() in _PREFIXES and "-" in (after[0][:1], before[0][-1:]))
+        or (before[0].endswith("-") and token.text.lower() in _SUFFIXES)
+        or (token.text.endswith("in") and after[0].startswith(("'", "’")))  # nothin'
+        or _WRAP.match(text, token.end)
+        or text.endswith(("-\n", "-\r\n"), 0, token.start)
+    )
 
 
 def _styled(word: str, finding: Finding) -> str:

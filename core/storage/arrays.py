@@ -21,7 +21,11 @@ _DTYPES = {"BOOL": "?", "U8": "u1", "I8": "i1", "U16": "<u2", "I16": "<i2", "U32
 
 
 def damaged(path: Path) -> UserError:
-    return UserError(msg("{path} is not a Wordbench model, or it is damaged.", path=path))
+    return UserError(msg("{path} is not a Wordbench model or corpus, or it is damaged.", path=path))
+
+
+def newer(path: Path) -> UserError:
+    return UserError(msg("{path} was saved by a newer Wordbench. Upgrade to open it.", path=path))
 
 
 def save_arrays(path: Path, record: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
@@ -35,22 +39,20 @@ def save_arrays(path: Path, record: Mapping[str, Any], arrays: Mapping[str, np.n
             raise UserError(reason) from None
 
 
-def load_arrays(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def load_arrays(path: Path, mapped: bool = True) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """The record and the arrays. A large file is mapped into memory, not read."""
     with path.open("rb") as file:
         try:
             with safetensors.safe_open(path, "numpy") as checked:
                 record = json.loads(checked.metadata()[_KEY])
-            newer = record["format"] > FORMAT_VERSION
+            too_new = record["format"] > FORMAT_VERSION
         except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
             raise damaged(path) from None
-        if newer:
-            raise UserError(
-                msg("{path} was saved by a newer Wordbench. Upgrade to open it.", path=path)
-            )
+        if too_new:
+            raise newer(path)
         # safetensors has checked the header, but its reader would copy every array.
         header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
-        if path.stat().st_size < _MAP_FROM_BYTES:
+        if not mapped or path.stat().st_size < _MAP_FROM_BYTES:
             data = np.fromfile(file, np.uint8)
         else:
             data = np.asarray(np.memmap(file, np.uint8, "c", file.tell()))

@@ -1,20 +1,49 @@
-"""Cutting runs of Chinese characters into words."""
+"""Cutting runs of Chinese characters into words, and folding traditional characters."""
 
 import functools
 import math
 import re
 from collections.abc import Sequence
+from itertools import accumulate, filterfalse, pairwise
+
+import numpy as np
 
 from core.progress import Progress
 from core.text.scan import HAN_RANGES
 
 HAN = re.compile("[{}]".format("".join(f"{chr(a)}-{chr(b)}" for a, b in HAN_RANGES)))
 
-_RUNS_PER_CALL = 1000  # the segmenter holds the interpreter lock, so calls stay short
+_CHARACTERS_PER_CALL = 40_000  # the segmenter holds the interpreter lock, so calls stay short
+_TRADITIONAL_SHARE = 0.03
 _LONGEST_PHRASE = 12
 _NAME_TAGS = frozenset({"nr", "nrt", "nrfg", "ns"})
 _PHRASE_TAGS = frozenset({"i", "l"})
 _LOG_TOTAL = math.log(60e6)  # the sum of the frequencies in the segmenter's dictionary
+_SPACE = 32
+
+
+@functools.cache
+def _simplifier() -> np.ndarray:
+    """Each code point's simplified form, by OpenCC. One character always gives one."""
+    import opencc
+
+    table = np.arange(0x110000, dtype=np.uint32)
+    first, last = 0x3400, 0x9FFF
+    converted = opencc.OpenCC("t2s").convert(" ".join(map(chr, range(first, last + 1))))
+    table[first : last + 1] = [ord(character[0]) for character in converted.split(" ")]
+    return table
+
+
+def _codes(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def _text(codes: np.ndarray) -> str:
+    return codes.tobytes().decode("utf-32-le")
+
+
+def simplified(text: str) -> str:
+    return text if text.isascii() else _text(_simplifier()[_codes(text)])
 
 
 class Segmenter:
@@ -24,40 +53,61 @@ class Segmenter:
         import rjieba
 
         self._jieba = rjieba.Jieba()
-        self._finer: dict[str, Sequence[str]] = {word: (word,) for word in user_words}
-        for word in user_words:
+        # Each word that has been met, with spaces where it is cut again.
+        self._finer = {form: form for word in user_words for form in (word, simplified(word))}
+        for word in self._finer:
             self._jieba.add_word(word, 1_000_000, None)
 
-    def cut(self, runs: Sequence[str], progress: Progress) -> list[list[str]]:
-        """The words of each run."""
-        words: list[list[str]] = [[]]
-        for first in range(0, len(runs), _RUNS_PER_CALL):
-            progress.update(first / len(runs))
-            for word in self._jieba.cut("\n".join(runs[first : first + _RUNS_PER_CALL]) + "\n"):
-                if word == "\n":
-                    words.append([])
-                elif len(word) < 3:
-                    words[-1].append(word)
-                else:
-                    if word not in self._finer:
-                        self._finer[word] = self._refine(word)
-                    words[-1] += self._finer[word]
-        return words[:-1]
+    def spaced(self, lines: str, progress: Progress) -> str:
+        """Runs of characters, a line each, with spaces between their words."""
+        parts, at = [], 0
+        while at < len(lines):
+            progress.check()
+            end = lines.rfind("\n", at, at + _CHARACTERS_PER_CALL) + 1 or at + _CHARACTERS_PER_CALL
+            parts.append(self._space(lines[at:end]))
+            at = end
+        return " ".join(parts)
+
+    def refined(self, words: list[str], progress: Progress) -> str:
+        """The words, a line each, with spaces where a phrase is cut into shorter words."""
+        new = list(filterfalse(self._finer.__contains__, words))
+        for word, plain in zip(new, simplified("\n".join(new)).split("\n"), strict=False):
+            spaced = word
+            if len(word) <= _LONGEST_PHRASE and self._jieba.has_word(plain):
+                progress.check()
+                if pieces := self._refine(plain):
+                    cuts = accumulate(map(len, pieces), initial=0)
+                    spaced = " ".join(word[start:end] for start, end in pairwise(cuts))
+            self._finer[word] = spaced
+        return "\n".join(map(self._finer.__getitem__, words))
+
+    def _space(self, text: str) -> str:
+        """The dictionary is simplified, so traditional text is cut where its simplified form is."""
+        codes = _codes(text)
+        plain = _simplifier()[codes]
+        traditional = np.count_nonzero(plain != codes) > _TRADITIONAL_SHARE * len(codes)
+        spaced = " ".join(self._jieba.cut(_text(plain) if traditional else text))
+        if not traditional:
+            return spaced
+        restored = _codes(spaced).copy()
+        restored[restored != _SPACE] = codes
+        return _text(restored)
 
     def _refine(self, word: str) -> Sequence[str]:
-        """The likeliest cut of an entry into shorter words, or the entry if it is one word.
+        """The likeliest cut of an entry into shorter words; nothing if it is one word.
 
         Names stay whole. Only a three-character set phrase may shed a single character, so
         麦克风 and most idioms stay whole too.
         """
-        if len(word) > _LONGEST_PHRASE or not self._jieba.has_word(word):
-            return (word,)
         tag = self._jieba.tag(word, False)[0][1]
-        if tag in _NAME_TAGS:
-            return (word,)
-        shortest = 1 if len(word) == 3 and tag in _PHRASE_TAGS else 2
+        if tag in _NAME_TAGS or (len(word) == 3 and tag not in _PHRASE_TAGS):
+            return ()
+        shortest = 1 if len(word) == 3 else 2
+        if len(word) == 4:  # most phrases, and there is only one way to cut them
+            halves = word[:2], word[2:]
+            return halves if all(map(self._jieba.has_word, halves)) else ()
         best: dict[int, tuple[float, tuple[str, ...]]] = {0: (0.0, ())}
-        for end in range(shortest, len(word) + 1):
+        for end in (*range(shortest, len(word) - shortest + 1), len(word)):
             cuts = [
                 (score + math.log(self._jieba.suggest_freq(piece)) - _LOG_TOTAL, (*pieces, piece))
                 for start, (score, pieces) in best.items()
@@ -67,7 +117,7 @@ class Segmenter:
             if cuts:
                 best[end] = max(cuts)
         pieces = best.get(len(word), (0.0, ()))[1]
-        return pieces if 0 < len(pieces) < len(word) else (word,)
+        return pieces if len(pieces) < len(word) else ()
 
 
 @functools.lru_cache(maxsize=4)

@@ -1,33 +1,21 @@
 """The one tokenised form of a text, as flat arrays."""
 
+import copy
 import dataclasses
 import functools
 import hashlib
+import uuid
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from core.kernel import kernel
-from core.messages import Message
 from core.text.ranges import offsets_of
-from core.text.settings import CorpusSettings
-
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    """A file, or another named text, that holds one or more documents."""
-
-    name: str
-    metadata: Mapping[str, str] = field(default_factory=dict)
-    encoding: str = ""
-
-
-class Skipped(NamedTuple):
-    path: str
-    reason: Message
+from core.text.settings import CorpusSettings, TokenSettings
+from core.text.sources import Origin, Sources
 
 
 class Token(NamedTuple):
@@ -76,9 +64,23 @@ class Corpus:
     document_offsets: np.ndarray  # into the sentences
     document_bytes: np.ndarray  # offsets into the text
     document_sources: np.ndarray  # each document's index in `sources`
-    sources: tuple[Source, ...]
-    skipped: tuple[Skipped, ...] = ()
-    identity: object = field(default_factory=object)  # to remember it by, without keeping it alive
+    sources: Sources
+    origins: tuple[Origin, ...]
+    id: str = field(
+        default_factory=lambda: uuid.uuid4().hex
+    )  # a change of the text gives a new one
+
+    @property
+    def token_settings(self) -> TokenSettings:
+        """Those that cut new text as this was cut. No line was joined if each is a document."""
+        tokens = self.settings.tokens
+        return (
+            tokens.updated({"line_breaks": "end"}) if self.settings.documents == "line" else tokens
+        )
+
+    @property
+    def skipped(self) -> list[Origin]:
+        return [origin for origin in self.origins if origin.problem]
 
     @property
     def token_count(self) -> int:
@@ -104,7 +106,20 @@ class Corpus:
     @functools.cached_property
     def fingerprint(self) -> str:
         """The same for the same sentences of the same tokens, however they were saved."""
-        return hashlib.sha256(self.hashes(self.sentence_offsets).tobytes()).hexdigest()[:16]
+        return hashlib.sha256(self.sentence_hashes.tobytes()).hexdigest()[:16]
+
+    @functools.cached_property
+    def sentence_hashes(self) -> np.ndarray:
+        return self.hashes(self.sentence_offsets)
+
+    @functools.cached_property
+    def _type_hashes(self) -> np.ndarray:
+        return np.fromiter(map(zlib.crc32, map(str.encode, self.types)), np.uint64, len(self.types))
+
+    def renamed(self, name: str) -> "Corpus":
+        twin = copy.copy(self)  # it shares the arrays, and all that has been worked out
+        object.__setattr__(twin, "name", name)
+        return twin
 
     def used_types(self) -> Iterator[str]:
         """The types that occur. A selection keeps the others too, so that ids stay the same."""
@@ -112,22 +127,27 @@ class Corpus:
 
     def hashes(self, token_offsets: np.ndarray, seed: int = 0) -> np.ndarray:
         """A hash of each run of tokens, which depends on their text alone."""
-        of_types = np.array([zlib.crc32(text.encode()) for text in self.types], np.uint64)
-        return _hash_groups(self.ids, of_types, token_offsets, seed)
+        return _hash_groups(self.ids, self._type_hashes, token_offsets, seed)
 
-    def source(self, document: int) -> Source:
-        return self.sources[self.document_sources[document]]
+    def value(self, key: str, document: int) -> str:
+        """A document's metadata."""
+        return self.sources.metadata[key][self.document_sources[document]]
 
     def title(self, document: int) -> str:
         """The source's name, and the document's number if the source holds several."""
         source = self.document_sources[document]
         first, end = np.searchsorted(self.document_sources, [source, source + 1])
-        name = self.sources[source].name
+        name = self.sources.names[source]
         return name if end - first == 1 else f"{name} ({document - first + 1})"
 
     def document_text(self, document: int) -> str:
         start, end = self.document_bytes[document : document + 2]
         return self.text[start:end].tobytes().decode().rstrip()
+
+    def opening(self, size: int) -> str:
+        """The start of the text, up to the last token that begins within so many bytes."""
+        end = int(np.searchsorted(self.starts, self.starts[0] + np.uint32(size)))
+        return self.passage(0, end)[0][:size]
 
     def passage(self, first: int, end: int) -> tuple[str, list[Token]]:
         """The original text of a run of tokens, and their places in it."""
@@ -138,7 +158,8 @@ class Corpus:
         data = self.text[self.starts[first] :][: int(starts[-1]) + len(words[-1].encode())]
         places = (np.cumsum(data & 0xC0 != 0x80)[starts] - 1).tolist()
         tokens = [Token(word, at, at + len(word)) for word, at in zip(words, places, strict=True)]
-        return data.tobytes().decode(), tokens
+        # A Chinese word that was wrapped is longer in the text, and may be cut short here.
+        return data.tobytes().decode(errors="ignore"), tokens
 
     def select(self, sentences: np.ndarray) -> "Corpus":
         """Only the sentences that a mask picks. Documents keep their numbers, and may be empty."""

@@ -1,16 +1,14 @@
-"""Finding text files, and turning their bytes into text."""
+"""Turning a file's bytes into text."""
 
-import gzip
-import re
-import zlib
-from pathlib import Path
 from typing import NamedTuple
 
 from core.messages import Message, UserError, msg
-from core.text.tokenizer import MAX_BYTES, too_large
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-              "gb18030", "big5hkscs", "cp1252")  # fmt: skip
+ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5hkscs", "cp1252")
+"""Those to offer a user. Any other that Python knows can be named too."""
+
+# With more one-byte code pages to choose from, short Western text is taken for one of them.
+_DETECTED = (*ENCODINGS, "ascii", "utf-8-sig", "utf-32")
 
 
 class Text(NamedTuple):
@@ -19,56 +17,32 @@ class Text(NamedTuple):
 
 
 class Unreadable(UserError):
-    """A file that holds no text that we can read."""
-
-    def __init__(self, path: Path, reason: Message) -> None:
-        super().__init__(msg("{path}: {reason}", path=path, reason=reason))
-        self.reason = reason
+    """A file that holds no text that we can read. The message is the reason, without its name."""
 
 
-def files_in(folder: Path) -> list[Path]:
-    """All files below a folder, hidden ones aside, in natural order: 2.txt before 10.txt."""
-    files = [
-        path
-        for path in folder.rglob("*")
-        if path.is_file() and not any(part[0] == "." for part in path.relative_to(folder).parts)
-    ]
-    return sorted(files, key=_natural_order)
-
-
-def read_text(path: Path) -> Text:
-    """The text of a plain or gzipped file, with its line ends as they are."""
+def detect(data: bytes) -> str | None:
+    """The encoding, or None for binary data."""
     import chardet
 
-    data = _read_bytes(path)
-    encoding = chardet.detect(
-        data, max_bytes=max(len(data), 1), include_encodings=_ENCODINGS, compat_names=False
+    return chardet.detect(
+        data, max_bytes=max(len(data), 1), include_encodings=_DETECTED, compat_names=False
     )["encoding"]
+
+
+def not_text() -> Message:
+    return msg("It is not a text file, or its format is not supported.")
+
+
+def decode(data: bytes, encoding: str | None = None) -> Text:
+    """The text, with its line ends as they are. A named encoding is forced, even on bad bytes."""
+    errors = "replace" if encoding else "strict"
+    encoding = encoding or detect(data)
     if encoding is None:
-        raise Unreadable(path, msg("It is not a plain text file."))
+        raise Unreadable(not_text())
     try:
-        return Text(data.decode(encoding), encoding)
-    except UnicodeDecodeError:
-        raise Unreadable(path, msg("Its encoding is not recognised. Save it as UTF-8.")) from None
-
-
-def _read_bytes(path: Path) -> bytes:
-    if path.stat().st_size > MAX_BYTES:
-        raise too_large()
-    if path.suffix.lower() != ".gz":
-        return path.read_bytes()
-    try:
-        with gzip.open(path) as file:
-            data = file.read(MAX_BYTES + 1)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise Unreadable(path, msg("It is a damaged or incomplete gzip file.")) from None
-    if len(data) > MAX_BYTES:
-        raise too_large()
-    return data
-
-
-def _natural_order(path: Path) -> list[list[int | str]]:
-    return [
-        [int(run) if i % 2 else run.casefold() for i, run in enumerate(re.split(r"(\d+)", part))]
-        for part in path.parts
-    ]
+        return Text(data.decode(encoding, errors).removeprefix("\ufeff"), encoding)
+    except UnicodeError:
+        reason = msg("It is not valid {encoding}. Choose its encoding.", encoding=encoding)
+        raise Unreadable(reason) from None
+    except LookupError:
+        raise UserError(msg("There is no encoding called “{name}”.", name=encoding)) from None

@@ -1,67 +1,139 @@
-"""From what the user names (files, folders, samples) to a corpus."""
+"""From what the user names (files, folders, archives, samples) to a corpus."""
 
-import dataclasses
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.messages import UserError, msg
 from core.progress import Progress
-from core.text.corpus import Corpus, Skipped, Source
-from core.text.files import Unreadable, files_in, read_text
+from core.text import limits
+from core.text.corpus import Corpus
+from core.text.files import Unreadable, decode
+from core.text.formats.read import read_format
+from core.text.inputs import Files, Item, problem_of, unpacked_size
 from core.text.samples import SAMPLES
 from core.text.settings import CorpusSettings
+from core.text.sources import Batch, Origin
 from core.text.tokenizer import build_corpus
 
 
+@dataclass(frozen=True)
+class ReadOptions:
+    encoding: str | None = None  # None: detect it
+    text_column: str | None = None  # None: choose it
+    share: float = 1.0  # below 1: read a random part
+
+
+AUTOMATIC = ReadOptions()
+_LONGEST_PLAIN = 200_000_000
+
+
 def load_corpus(
-    inputs: Sequence[str], settings: CorpusSettings, progress: Progress, name: str = ""
+    inputs: Sequence[str],
+    settings: CorpusSettings,
+    progress: Progress,
+    name: str = "",
+    options: ReadOptions = AUTOMATIC,
 ) -> Corpus:
     """Read all that can be read. The rest is listed, with reasons, in `Corpus.skipped`."""
-    items = [item for given in inputs for item in _expand(given)]
-    skipped: list[Skipped] = []
-    name = name or ", ".join(Path(given).resolve().name for given in inputs[:3])
-    name += ", …" if len(inputs) > 3 else ""
-    texts = _read(items, skipped, progress.part(0, 0.4))
-    corpus = build_corpus(name, texts, settings, progress.part(0.4, 1))
+    batches = read_inputs(inputs, options, progress.part(0, 0.4))
+    return require_text(
+        build_corpus(name or name_for(inputs), batches, settings, progress.part(0.4, 1))
+    )
+
+
+def name_for(inputs: Sequence[str]) -> str:
+    names = ", ".join(
+        str(SAMPLES[given].name) if given in SAMPLES else Path(given).resolve().name
+        for given in inputs[:3]
+    )
+    return names.encode(errors="replace").decode() + (", …" if len(inputs) > 3 else "")
+
+
+def require_text(corpus: Corpus) -> Corpus:
     if corpus.token_count:
-        return dataclasses.replace(corpus, skipped=tuple(skipped))
-    if skipped:
-        path, reason = skipped[0]
-        raise UserError(msg("No text was loaded. {path}: {reason}", path=path, reason=reason))
-    raise UserError(msg("There is no text in {name}.", name=name))
+        return corpus
+    if skipped := corpus.skipped:
+        place, reason = skipped[0].place, skipped[0].problem
+        raise UserError(msg("No text was loaded. {path}: {reason}", path=place, reason=reason))
+    raise UserError(msg("There is no text in {name}.", name=corpus.name))
 
 
-def _expand(given: str) -> list[tuple[str, Path | None]]:
-    """Names, each with its file; a sample has none."""
-    if given in SAMPLES:
-        return [(given, None)]
-    path = Path(given)
-    if path.is_dir():
-        return [(file.relative_to(path).as_posix(), file) for file in files_in(path)]
-    if not path.exists():
-        raise UserError(msg("There is no file or folder called {path}.", path=given))
-    return [(path.name, path)]
+def read_inputs(
+    inputs: Sequence[str], options: ReadOptions, progress: Progress, held: int = 0
+) -> Iterator[Batch]:
+    """The texts of each file, for a corpus that already holds `held` bytes."""
+    progress.update(0, msg("Finding files"))
+    with Files(progress) as files:
+        items = [
+            item
+            for given in inputs
+            for item in (
+                [Item(Origin(given), SAMPLES[given].size)]
+                if given in SAMPLES
+                else files.find(given)
+            )
+        ]
+        yield from _read_items(files, items, options, progress, held)
 
 
-def _read(
-    items: list[tuple[str, Path | None]], skipped: list[Skipped], progress: Progress
-) -> Iterator[tuple[Source, str]]:
-    for done, (name, path) in enumerate(items):
-        progress.update(done / len(items), msg("Reading files"))
-        if path is None:
-            for source in SAMPLES[name].read():
-                progress.check()
-                yield source
-            continue
+def read_again(origins: Iterable[Origin], options: ReadOptions, progress: Progress) -> list[Batch]:
+    with Files(progress) as files:
+        fresh = (Origin(one.name, one.path, one.member, one.label) for one in origins)
+        return list(_read_items(files, list(map(files.sized, fresh)), options, progress, 0))
+
+
+def read_plain(path: Path, encoding: str | None = None) -> str:
+    """One text file as it is written, markup and line ends included."""
+    with Files(Progress()) as files:
         try:
-            text, encoding = read_text(path)
-        except Unreadable as error:
-            skipped.append(Skipped(str(path), error.reason))
-        except OSError as error:
-            reason = msg("It cannot be opened: {reason}.", reason=error.strerror)
-            skipped.append(Skipped(str(path), reason))
-        else:
-            if text and not text.isspace():
-                yield Source(name, encoding=encoding), text
-            else:
-                skipped.append(Skipped(str(path), msg("It is empty.")))
+            data = files.read(Origin(path.name, str(path)), _LONGEST_PLAIN, 1) or b""
+            if len(data) > _LONGEST_PLAIN:
+                raise Unreadable(msg("It is over {size} MB.", size=_LONGEST_PLAIN // 10**6))
+            return decode(data, encoding).text
+        except files.errors as error:
+            raise UserError(msg("{path}: {reason}", path=path, reason=problem_of(error))) from None
+
+
+def words_in(text: str) -> tuple[str, ...]:
+    """A word list: a word a line. What follows it, such as Jieba's frequency, is left out."""
+    firsts = (re.split(r"[\s,;，]+", line.strip())[0] for line in text.splitlines())
+    return tuple(dict.fromkeys(filter(None, firsts)))
+
+
+def _read_items(
+    files: Files, items: list[Item], options: ReadOptions, progress: Progress, held: int
+) -> Iterator[Batch]:
+    total = sum(item.size for item in items)
+    limits.admit(total, options.share, held, progress)
+    done = 0
+    for item in items:
+        progress.update(done / max(total, 1), msg("Reading files"))
+        done += item.size
+        if batch := _read_item(files, item.origin, options, progress, limits.MAX_BYTES - held):
+            held += sum(map(len, batch.texts))
+            yield batch
+
+
+def _read_item(
+    files: Files, origin: Origin, options: ReadOptions, progress: Progress, room: int
+) -> Batch | None:
+    if origin.problem:
+        return Batch(origin)
+    if not origin.path:
+        return SAMPLES[origin.name].read()
+    try:
+        data = files.read(origin, room, options.share)
+        if data is None:
+            return None
+        if unpacked_size(origin, data) > room:
+            raise limits.too_large(options.share / 2)
+        batch = read_format(origin, data, options.encoding, options.text_column, progress)
+    except files.errors as error:
+        return Batch(replace(origin, problem=problem_of(error)))
+    if origin.label:
+        return replace(
+            batch, metadata={"folder": [origin.label] * len(batch.texts), **batch.metadata}
+        )
+    return batch

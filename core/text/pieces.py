@@ -53,9 +53,9 @@ class Pieces:
     def lengths(self) -> np.ndarray:
         return np.diff(self.offsets)
 
-    def expand(self, tokens: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:
-        """The new ids for a run of old ids; or, given one value a piece, those values."""
-        return _expand(tokens, self.offsets, self.ids if values is None else values)
+    def expand(self, tokens: np.ndarray) -> np.ndarray:
+        """The new ids for a run of old ids."""
+        return _expand(tokens, self.offsets, self.ids)
 
     def regroup(self, tokens: np.ndarray, groups: np.ndarray) -> np.ndarray:
         """Offsets into a run of old ids, as offsets into its expansion."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.messages import UserError, msg
 from core.progress import Progress
-from core.text.chinese import HAN
+from core.text.chinese import HAN, simplified
 from core.text.corpus import Corpus
 from core.text.pieces import Pieces
 from core.text.settings import TokenSettings, View
@@ -21,7 +21,11 @@ WORD_END = " "
 """The character that follows each word of a spaced script, so that words have a probability."""
 
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
-_PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "\xad": None, " ": None})
+_PLAIN = {
+    **str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "\xad": None}),
+    **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
+}
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _TYPES_PER_UPDATE = 50_000
 
 
@@ -35,11 +39,12 @@ def is_spaced(token: str) -> bool:
     return is_word(token) and not HAN.match(token)
 
 
-def plain(token: str) -> str:
-    """One spelling for composed and decomposed accents, wide letters and curly quotes."""
+def plain(token: str, fold_width: bool = True) -> str:
+    """One spelling for composed and decomposed accents, ligatures and curly quotes."""
     if token.isascii():
         return token
-    return (unicodedata.normalize("NFKC", token) if is_word(token) else token).translate(_PLAIN)
+    token = unicodedata.normalize("NFC", token).translate(_PLAIN)
+    return token.translate(_NARROW) if fold_width and is_word(token) else token
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +77,7 @@ class Reading:
         """A token under the view; empty if the view leaves it out."""
         if self.tokens.pretokenized:
             return token
-        token = plain(token)
+        token = self._plain(token)
         if not is_word(token):
             return token if self.view.punctuation else ""
         if self.view.numbers != "keep" and _NUMBER.fullmatch(token):
@@ -86,10 +91,16 @@ class Reading:
             return (form,) if form else ()
         return form + WORD_END if is_spaced(form) else form
 
+    def sentences(self, text: str) -> list[list[str]]:
+        """The viewed words of each sentence of a short text."""
+        return [
+            [form for token in sentence if (form := self.form(token.text))]
+            for sentence in tokenize(text, self.tokens)
+        ]
+
     def forms(self, text: str) -> list[str]:
         """The viewed words of a short text, such as a query."""
-        tokens = (token for sentence in tokenize(text, self.tokens) for token in sentence)
-        return [form for token in tokens if (form := self.form(token.text))]
+        return [form for sentence in self.sentences(text) for form in sentence]
 
     def read(self, corpus: Corpus, progress: Progress) -> Stream:
         """The corpus under this view, with a vocabulary of all that occurs in it."""
@@ -120,6 +131,10 @@ class Reading:
             pieces=pieces,
         )
 
+    def _plain(self, token: str) -> str:
+        token = plain(token, self.view.fold_width)
+        return simplified(token) if self.view.fold_traditional else token
+
     def _usual_forms(self, corpus: Corpus, pieces: Pieces) -> list[str]:
         """Each word's commonest spelling. The first word of a sentence only breaks ties."""
         if self.unit != "word" or self.tokens.pretokenized:
@@ -130,6 +145,6 @@ class Reading:
         last_of_word = np.diff(pieces.ids[best], append=-1) != 0
         written = (corpus.types[i] for i in kept[best[last_of_word]].tolist())
         return [
-            word if word == "0" else plain(text)  # merged numbers have no usual form
+            word if word == "0" else self._plain(text)  # merged numbers have no usual form
             for word, text in zip(pieces.types, written, strict=True)
         ]

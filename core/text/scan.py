@@ -7,16 +7,21 @@ characters is one token here: `chinese` cuts it into words. Any other sign stand
 
 import functools
 import unicodedata
+from typing import Any
 
 import numpy as np
 
 from core.kernel import kernel
 
 SPACE, LETTER, DIGIT, MARK, HAN, SIGN = range(6)
+# What stands before a token.
+TOUCHING, SPACED, LINE_BREAK, BLANK_LINE, NEW_DOCUMENT = range(5)
 HAN_RANGES = ((0x3007, 0x3007), (0x3400, 0x4DBF), (0x4E00, 0x9FFF), (0xF900, 0xFAFF),
               (0x20000, 0x3FFFF))  # fmt: skip
 
 _DOT, _COLON, _SLASH, _AT, _UNDERSCORE, _JOINER = map(ord, ".:/@_\u200d")
+_MIXER = 0x9E3779B97F4A7C15
+_LINE_ENDS = (0x0A, 0x85, 0x2028, 0x2029)
 _APOSTROPHES = tuple(map(ord, "'’"))
 _IN_NUMBERS = tuple(map(ord, ".,:．"))
 _REPEATING = tuple(map(ord, ".-—…"))
@@ -77,18 +82,28 @@ def _joins(before: int, code: int, after: int) -> bool:
 @kernel
 def find_tokens(
     text: np.ndarray, classes: np.ndarray, white_space_only: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """Where each token starts and ends, in bytes."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Where each token starts and ends, in bytes, and what stands before it."""
     starts, ends = np.empty(len(text), np.uint32), np.empty(len(text), np.uint32)
-    found = at = 0
+    gaps = np.empty(len(text), np.uint8)
+    found = at = gap = 0
     while at < len(text):
         start = at
-        first, at = _decode(text, at)
-        kind = classes[first]
+        first: Any = np.int64(text[np.uint64(at)])
+        at += 1
+        if first >= 0x80:
+            first, at = _decode(text, start)
+        kind = classes[np.uint64(first)]
         if kind == SPACE:
+            gap = max(gap, SPACED)
+            if first in _LINE_ENDS or (first == 13 and (at == len(text) or text[at] != 10)):
+                gap = min(gap + 1, BLANK_LINE)
             continue
+        if kind == LETTER:  # most of most texts: plain letters, up to a space
+            while at < len(text) and 97 <= text[np.uint64(at)] | 32 <= 122:
+                at += 1
         previous = first
-        while True:
+        while at < len(text) and text[np.uint64(at)] > 32:
             code, after = _decode(text, at)
             following = classes[code]
             if following == SPACE:
@@ -115,49 +130,116 @@ def find_tokens(
             ):
                 break
             previous, at = code, after
-        starts[found], ends[found] = start, at
-        found += 1
-    return starts[:found].copy(), ends[:found].copy()
+        starts[found], ends[found], gaps[found] = start, at, gap
+        found, gap = found + 1, TOUCHING
+    return starts[:found].copy(), ends[:found].copy(), gaps[:found].copy()
 
 
 @kernel
 def intern(text: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """An id for each span, in order of first use, and the index of each id's first span."""
+    """An id for each span, in order of first use, and the index of each id's first span.
+
+    A span of up to seven bytes is its own key. A longer one is hashed, and then compared.
+    """
+    u = np.uint64
     ids = np.empty(len(starts), np.int32)
     firsts = np.empty(len(starts), np.int64)
-    hashes = np.empty(len(starts), np.uint32)
+    keys = np.empty(len(starts), np.uint64)
     slots = np.full(64, -1, np.int32)  # open addressing, never more than a quarter full
     found = 0
     for i in range(len(starts)):
-        start, size = int(starts[i]), int(ends[i] - starts[i])
-        mixed = np.uint64(size)
-        for at in range(start, start + size):
-            mixed = (mixed ^ np.uint64(text[at])) * np.uint64(0x9E3779B97F4A7C15)
-        hashed = np.uint32(mixed >> np.uint64(32))
-        slot = hashed & (len(slots) - 1)
-        while slots[slot] >= 0:
-            if hashes[slots[slot]] == hashed:
-                other = firsts[slots[slot]]
-                same = ends[other] - starts[other] == size
-                for at in range(size if same else 0):
-                    same &= text[start + at] == text[starts[other] + at]
+        start, end = u(starts[i]), u(ends[i])
+        size, key = end - start, u(0)
+        if size < 8 and start + u(8) <= u(len(text)):
+            for k in range(8):  # compiled to one load
+                key |= u(text[start + u(k)]) << u(8 * k)
+            key &= (u(1) << (u(8) * size)) - u(1)
+        elif size < 8:
+            for k in range(np.int64(size)):
+                key |= u(text[start + u(k)]) << (u(8) * u(k))
+        else:
+            for at in range(start, end):
+                key = (key ^ u(text[at])) * u(_MIXER)
+            key |= u(1) << u(63)
+        mask = u(len(slots) - 1)
+        slot = (key * u(_MIXER)) >> u(32) & mask
+        known = slots[slot]
+        while known >= 0:
+            if keys[u(known)] == key:
+                if size < 8:
+                    break
+                other = u(starts[firsts[u(known)]])
+                same = u(ends[firsts[u(known)]]) - other == size
+                for k in range(np.int64(size) if same else 0):
+                    same &= text[start + u(k)] == text[other + u(k)]
                 if same:
                     break
-            slot = (slot + 1) & (len(slots) - 1)
-        if slots[slot] >= 0:
-            ids[i] = slots[slot]
+            slot = (slot + u(1)) & mask
+            known = slots[slot]
+        if known >= 0:
+            ids[i] = known
             continue
         ids[i] = slots[slot] = found
-        firsts[found], hashes[found] = i, hashed
+        firsts[found], keys[found] = i, key
         found += 1
         if 4 * found > len(slots):
             slots = np.full(4 * len(slots), -1, np.int32)
-            for known in range(found):
-                slot = hashes[known] & (len(slots) - 1)
+            mask = u(len(slots) - 1)
+            for old in range(found):
+                slot = (keys[old] * u(_MIXER)) >> u(32) & mask
                 while slots[slot] >= 0:
-                    slot = (slot + 1) & (len(slots) - 1)
-                slots[slot] = known
+                    slot = (slot + u(1)) & mask
+                slots[slot] = old
     return ids, firsts[:found].copy()
+
+
+@kernel
+def kinds_at(text: np.ndarray, classes: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """The class of the character at each place."""
+    kinds = np.empty(len(starts), np.uint8)
+    for i in range(len(starts)):
+        start: Any = np.int64(starts[i])
+        lead = text[start]
+        kinds[i] = classes[lead] if lead < 0x80 else classes[_decode(text, start)[0]]
+    return kinds
+
+
+@kernel
+def cut_spans(
+    starts: np.ndarray,
+    ends: np.ndarray,
+    gaps: np.ndarray,
+    chosen: np.ndarray,
+    lines: np.ndarray,
+    guide: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Cut the chosen spans. Each stands again in `guide`, at its line, with spaces at its cuts."""
+    most = len(starts)
+    for i in chosen:
+        most += (ends[i] - starts[i]) // 3  # a Chinese character has at least three bytes
+    new_starts, new_ends = np.empty(most, np.uint32), np.empty(most, np.uint32)
+    new_gaps, found, next_chosen = np.empty(most, np.uint8), 0, 0
+    for i in range(len(starts)):
+        new_starts[found], new_gaps[found] = starts[i], gaps[i]
+        if next_chosen < len(chosen) and chosen[next_chosen] == i:
+            at, place = np.int64(starts[i]), lines[next_chosen]
+            while at < ends[i]:
+                if guide[place] != 32:
+                    at += 1
+                elif at > new_starts[found]:
+                    new_ends[found], new_starts[found + 1], new_gaps[found + 1] = at, at, TOUCHING
+                    found += 1
+                place += 1
+            next_chosen += 1
+        new_ends[found] = ends[i]
+        found += 1
+    return new_starts[:found].copy(), new_ends[:found].copy(), new_gaps[:found].copy()
+
+
+@kernel
+def renumber(ids: np.ndarray, table: np.ndarray) -> None:
+    for i in range(len(ids)):
+        ids[i] = table[ids[i]]
 
 
 @kernel
@@ -177,8 +259,14 @@ def join_spans(text: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.nda
 
 
 @kernel
-def next_space(text: np.ndarray, at: int) -> int:
-    """The first place from `at` where the text can be cut without cutting a token."""
-    while at < len(text) and text[at] > 32:
+def next_gap(text: np.ndarray, classes: np.ndarray, at: int) -> int:
+    """The first place from `at` where a token ends and white space begins."""
+    while at < len(text) and text[at] & 0xC0 == 0x80:
         at += 1
+    inked = False
+    while at < len(text):
+        code, after = _decode(text, at)
+        if inked and classes[code] == SPACE:
+            break
+        inked, at = classes[code] != SPACE, after
     return at

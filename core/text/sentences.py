@@ -1,11 +1,12 @@
 """Finding sentence ends among tokens, from punctuation and from the layout of lines."""
 
+from itertools import repeat
+
 import numpy as np
 
 from core.kernel import kernel
+from core.text.scan import HAN, LINE_BREAK, SPACED, TOUCHING, character_classes
 
-# What stands before a token.
-TOUCHING, SPACED, LINE_BREAK, BLANK_LINE, NEW_DOCUMENT = range(5)
 # What a type means for the sentence around it.
 OTHER, CAPITAL, CHINESE, TITLE, ABBREVIATION, CLOSER, DOT, ELLIPSIS, BANG, CHINESE_STOP = range(10)
 
@@ -29,30 +30,16 @@ _ROLES = {
 _NARROWEST_WRAP, _WIDEST_WRAP = 36, 132  # columns
 
 
-def roles_of(types: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Each type's role before a possible sentence end, and after one."""
-    before = [_ROLES.get(text, OTHER) for text in types]
-    after = [
-        CHINESE if "\u3400" <= text < "\ua000" else CAPITAL if text[0].isupper() else OTHER
-        for text in types
-    ]
-    return np.array(before, np.uint8), np.array(after, np.uint8)
+def roles_of(types: list[str]) -> np.ndarray:
+    """Each type's role before a possible sentence end."""
+    return np.fromiter(map(_ROLES.get, types, repeat(OTHER)), np.uint8, len(types))
 
 
-@kernel
-def find_gaps(
-    text: np.ndarray, starts: np.ndarray, ids: np.ndarray, sizes: np.ndarray
-) -> np.ndarray:
-    """What stands before each token. `sizes` holds each type's length in bytes."""
-    gaps = np.empty(len(ids), np.uint8)
-    end = 0
-    for i in range(len(ids)):
-        breaks = 0
-        for at in range(end, starts[i]):
-            breaks += text[at] == 10 or (text[at] == 13 and text[at + 1] != 10)
-        gaps[i] = SPACED + min(breaks, 2) if starts[i] > end else TOUCHING
-        end = starts[i] + sizes[ids[i]]
-    return gaps
+def openings_of(types: list[str]) -> np.ndarray:
+    """Each type's role after one."""
+    firsts = np.array(types, "U1")
+    chinese = character_classes()[firsts.view(np.uint32)] == HAN
+    return np.select([chinese, np.strings.isupper(firsts)], [CHINESE, CAPITAL]).astype(np.uint8)
 
 
 @kernel
@@ -76,30 +63,40 @@ def join_wrapped_lines(
 ) -> None:
     """Turn the line breaks of hard-wrapped paragraphs into spaces. `lines` are token offsets.
 
-    A line is full if the next word would have taken it near the widest line of its block. A block
-    is wrapped if it has a sentence end, is no wider than a page, and half of its lines are full.
+    A block's margin is the width that nine in ten of its lines keep within. A line is full if the
+    next word would have taken it near the margin; or past half of it, if that word is in lower
+    case. A block is wrapped if it is no wider than a page, has sentence ends, and half of its
+    lines are full.
     """
     widths = np.empty(len(lines) - 1, np.int64)
     full = np.zeros(len(widths), np.bool_)
-    first = widest = 0
+    tally = np.zeros(_WIDEST_WRAP + 2, np.int64)
+    first = 0
     for line in range(len(widths)):
         last = lines[line + 1] - 1
         widths[line] = _columns(text, int(starts[lines[line]]), starts[last] + sizes[ids[last]])
-        widest = max(widest, widths[line])
+        tally[min(widths[line], _WIDEST_WRAP + 1)] += 1
         if line + 1 < len(widths) and gaps[last + 1] == LINE_BREAK:
             continue
-        if _NARROWEST_WRAP <= widest <= _WIDEST_WRAP:
-            punctuated, filled = False, 0
+        margin, wider = _WIDEST_WRAP + 1, tally[-1]
+        while wider <= (line - first) // 10:
+            margin -= 1
+            wider += tally[margin]
+        if line > first and _NARROWEST_WRAP <= margin <= _WIDEST_WRAP:
+            stops = filled = 0
             for i in range(lines[first], last + 1):
-                punctuated |= roles[ids[i]] >= DOT
+                stops += roles[ids[i]] >= DOT
             for i in range(first, line):
-                full[i] = widths[i] + 1 + sizes[ids[lines[i + 1]]] >= 0.8 * widest
+                opening = text[starts[lines[i + 1]]]
+                reach = widths[i] + 1 + (2 if opening >= 0xE3 else sizes[ids[lines[i + 1]]])
+                full[i] = reach >= (0.5 if 97 <= opening <= 122 else 0.8) * margin
                 filled += full[i]
-            if punctuated and 2 * filled >= line - first:
+            if 2 * filled >= line - first and 12 * stops >= line - first:
                 for i in range(first, line):
                     if full[i]:
                         gaps[lines[i + 1]] = SPACED
-        first, widest = line + 1, 0
+        first = line + 1
+        tally[:] = 0
 
 
 @kernel

@@ -13,6 +13,11 @@ class TokenSettings(Settings):
         msg("Already tokenised"),
         msg("One sentence a line, split at white space. Tokens are used exactly as written."),
     )
+    tagged: bool = setting(
+        False,
+        msg("Tokens are word/tag"),
+        msg("Already tokenised, with a tag after each word's last slash. The tags are left out."),
+    )
     line_breaks: str = setting(
         "automatic",
         msg("Line breaks"),
@@ -26,6 +31,11 @@ class TokenSettings(Settings):
     user_words: tuple[str, ...] = ()
     """Chinese words that the segmenter keeps whole."""
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.tagged:
+            object.__setattr__(self, "pretokenized", True)
+
 
 @dataclass(frozen=True)
 class CorpusSettings(Settings):
@@ -34,7 +44,7 @@ class CorpusSettings(Settings):
         msg("A document is"),
         msg("What counts as one document. Blank lines are never documents."),
         choices={
-            "file": msg("A file"),
+            "file": msg("A file or table row"),
             "line": msg("A line"),
             "blank-line": msg("A block of lines"),
         },
@@ -56,6 +66,18 @@ class View(Settings):
         msg("Count punctuation marks and symbols as tokens."),
         advanced=True,
     )
+    fold_width: bool = setting(
+        True,
+        msg("Fold full-width forms"),
+        msg("Count ＡＩ and １２ as AI and 12."),
+        advanced=True,
+    )
+    fold_traditional: bool = setting(
+        False,
+        msg("Fold traditional Chinese"),
+        msg("Count traditional characters as their simplified forms: 天氣 as 天气."),
+        advanced=True,
+    )
     numbers: str = setting(
         "keep",
         msg("Numbers"),
@@ -63,6 +85,9 @@ class View(Settings):
         choices={"keep": msg("Keep"), "merge": msg("Merge into 0"), "drop": msg("Leave out")},
         advanced=True,
     )
+
+
+WORDS_ONLY = View(punctuation=False)
 
 
 @dataclass(frozen=True)

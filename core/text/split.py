@@ -5,11 +5,17 @@ side, and a document stays where it is as others are added. A document that make
 corpus is cut into blocks of sentences, which are then the units.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from core.explanation import Explanation, Step, working
+from core.messages import msg
+from core.progress import Progress
 from core.text.corpus import Corpus
+from core.text.editing import retokenized
 from core.text.settings import SplitSettings
 
 _LARGE_SHARE = 0.04
@@ -25,18 +31,55 @@ class Split(NamedTuple):
     test: Corpus
 
 
-def split(corpus: Corpus, settings: SplitSettings) -> Split:
-    units = _units(corpus)
+@dataclass(frozen=True)
+class HeldOut:
+    """How a corpus is split. A part that the user gives takes the place of that share."""
+
+    settings: SplitSettings = SplitSettings()  # noqa: RUF009
+    validation: Corpus | None = None
+    test: Corpus | None = None
+
+
+def split(corpus: Corpus, held_out: HeldOut, progress: Progress) -> Split:
+    settings, units = held_out.settings, _units(corpus)
     hashes = corpus.hashes(corpus.sentence_offsets[units], settings.split_seed)
     distinct, of_unit = np.unique(hashes, return_inverse=True)
     parts = np.zeros(len(distinct), np.uint8)
     if len(distinct) >= _FEWEST_UNITS:
         # Test takes the lowest hashes and validation the highest, so neither moves the other.
         places = distinct / 2.0**64
-        parts[: _taken(places, settings.test)] = 2
-        parts[::-1][: _taken(1 - places, settings.validation)] = 1
+        parts[: _taken(places, 0 if held_out.test else settings.test)] = 2
+        parts[::-1][: _taken(1 - places, 0 if held_out.validation else settings.validation)] = 1
     of_sentence = np.repeat(parts[of_unit], np.diff(units))
-    return Split(*(corpus.select(of_sentence == part) for part in range(3)))
+    progress.check()
+
+    own = {}
+    for part, given in ((1, held_out.validation), (2, held_out.test)):
+        if given:
+            own[part] = given = retokenized(given, corpus.settings, progress)
+            copies = np.isin(
+                corpus.hashes(corpus.document_tokens), given.hashes(given.document_tokens)
+            )
+            if not copies.all():  # a held-out document that is in the corpus too is not trained on
+                of_sentence[np.repeat(copies, np.diff(corpus.document_offsets))] = part
+    return Split(*(own.get(part) or corpus.select(of_sentence == part) for part in range(3)))
+
+
+def explain_share(sizes: Sequence[int], part: int) -> Explanation:
+    """`sizes` are the tokens of the three parts."""
+    share = sizes[part] / sum(sizes)
+    numbers = working("{} / ({} + {} + {})", sizes[part], *sizes)
+    return Explanation(
+        msg("Share of the tokens"),
+        share,
+        (Step(msg("This part, of all three"), "", numbers, share),),
+        notes=(
+            msg(
+                "Whole documents are held out, or blocks of a long one, so the share is only near "
+                "the setting. Duplicates fall on one side. A very short text is not split."
+            ),
+        ),
+    )
 
 
 def _taken(places: np.ndarray, share: float) -> int:

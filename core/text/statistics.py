@@ -8,25 +8,13 @@ from core.text.corpus import Corpus
 from core.text.reading import is_word
 
 
-def by_frequency(corpus: Corpus, containing: str = "") -> np.ndarray:
-    """The ids of the types that contain a string in either case, commonest first."""
-    order = np.argsort(-corpus.type_counts, kind="stable")
-    if wanted := containing.strip().casefold():
-        return order[np.array([wanted in text.casefold() for text in corpus.types])[order]]
-    return order
-
-
-def per_million(corpus: Corpus, counts: np.ndarray) -> np.ndarray:
-    return counts * (1_000_000 / corpus.token_count)
-
-
 def explain_documents(corpus: Corpus) -> Explanation:
     count, tokens = corpus.document_count, corpus.token_count
     return _count(
         msg("Documents"),
         count,
         msg("A document is the unit that is searched, weighed and held out."),
-        Step(msg("Files or texts read"), "", "", len(corpus.sources)),
+        Step(msg("Files, rows or texts read"), "", "", len(corpus.sources)),
         Step(
             msg("Tokens in the average document"),
             "",
@@ -79,25 +67,6 @@ def explain_types(corpus: Corpus) -> Explanation:
         Step(msg("Types that occur only once"), "", "", once),
         Step(msg("Types that occur more often"), "", "", len(corpus.types) - once),
         working=working("{} + {}", once, len(corpus.types) - once),
-    )
-
-
-def explain_frequency(corpus: Corpus, type_id: int) -> Explanation:
-    count, tokens = int(corpus.type_counts[type_id]), corpus.token_count
-    rate = float(per_million(corpus, corpus.type_counts[type_id]))
-    return Explanation(
-        msg("“{word}” in a million tokens", word=corpus.types[type_id]),
-        rate,
-        (
-            Step(msg("Times it occurs, written just so"), "c", "", count),
-            Step(msg("Tokens in the corpus"), "N", "", tokens),
-            Step(
-                msg("Scaled, so that corpora of any size compare"),
-                "c / N × 10⁶",
-                working("{} / {} × {}", count, tokens, 1_000_000),
-                rate,
-            ),
-        ),
     )
 
 

@@ -5,68 +5,67 @@ from itertools import pairwise
 
 import numpy as np
 
-from core.messages import UserError, msg
+from core.messages import msg
 from core.progress import Progress
-from core.text import chinese, scan, sentences
-from core.text.corpus import Corpus, Source, Token
-from core.text.pieces import Pieces
-from core.text.ranges import offsets_of
+from core.text import limits, scan, sentences
+from core.text.corpus import Corpus, Token
 from core.text.settings import CorpusSettings, TokenSettings
+from core.text.sources import Batch, Origin, Sources
+from core.text.tokens import scan_text, untag, unwrap
 
-MAX_BYTES = 2_000_000_000
-_BYTES_PER_CHUNK = 2_000_000
-_DOCUMENT_GAPS = {
-    "file": sentences.NEW_DOCUMENT,
-    "line": sentences.LINE_BREAK,
-    "blank-line": sentences.BLANK_LINE,
-}
-
-
-def too_large() -> UserError:
-    return UserError(
-        msg("The text is over the limit of {size:g} GB. Load a part of it.", size=MAX_BYTES / 1e9)
-    )
+_DOCUMENT_GAPS = {"file": scan.NEW_DOCUMENT, "line": scan.LINE_BREAK, "blank-line": scan.BLANK_LINE}
 
 
 def build_corpus(
-    name: str, texts: Iterable[tuple[Source, str]], settings: CorpusSettings, progress: Progress
+    name: str, batches: Iterable[Batch], settings: CorpusSettings, progress: Progress
 ) -> Corpus:
-    """Tokenise texts. `progress` covers the work that follows the reading of `texts`."""
-    sources, text, source_bytes = _concatenate(texts)
+    """Tokenise texts. `progress` covers the work that follows the reading of `batches`."""
+    text, origins, sources = _concatenate(batches)
+    how = settings.tokens
     progress.update(0, msg("Finding words"))
-    types, ids, starts = _scan(text, settings.tokens.pretokenized, progress.part(0, 0.3))
-    if not settings.tokens.pretokenized:
-        types, ids, starts = _segment(types, ids, starts, settings.tokens, progress.part(0.3, 0.8))
+    found = scan_text(text, how, progress.part(0, 0.8))
+    firsts = np.searchsorted(found.starts, sources.offsets)
+    found.gaps[firsts[firsts < len(found.ids)]] = scan.NEW_DOCUMENT
+    found.gaps[found.gaps >= _DOCUMENT_GAPS[settings.documents]] = scan.NEW_DOCUMENT
+    if how.pretokenized:
+        tokens = untag(found) if how.tagged else found
+    else:
+        tokens = unwrap(text, found, how, progress.part(0.8, 0.9))
 
-    progress.update(0.8, msg("Finding sentences"))
-    sizes = _sizes(types)
-    gaps = sentences.find_gaps(text, starts, ids, sizes)
-    source_tokens = np.searchsorted(starts, source_bytes)
-    gaps[source_tokens[source_tokens < len(ids)]] = sentences.NEW_DOCUMENT
-    document_tokens = np.flatnonzero(gaps >= _DOCUMENT_GAPS[settings.documents])
-    gaps[document_tokens] = sentences.NEW_DOCUMENT
-    progress.update(0.9)
-    begins = _sentence_starts(text, types, ids, starts, sizes, gaps, settings.tokens)
-    sentence_offsets = np.append(np.flatnonzero(begins), len(ids))
+    progress.update(0.9, msg("Finding sentences"))
+    if how.pretokenized:
+        begins = tokens.gaps >= scan.LINE_BREAK
+    else:
+        roles = sentences.roles_of(tokens.types), sentences.openings_of(tokens.types)
+        begins = sentences.sentence_starts(tokens.ids, *roles, tokens.gaps)
+    first_tokens = np.flatnonzero(begins)
+    first_sentences = np.flatnonzero(tokens.gaps[first_tokens] == scan.NEW_DOCUMENT)
+    first_bytes = tokens.starts[first_tokens[first_sentences]]
     return Corpus(
         name=name,
         settings=settings,
         text=text,
-        types=types,
-        ids=ids,
-        starts=starts,
-        sentence_offsets=sentence_offsets,
-        document_offsets=np.searchsorted(sentence_offsets, np.append(document_tokens, len(ids))),
-        document_bytes=np.append(starts[document_tokens], len(text)),
-        document_sources=np.searchsorted(source_tokens, document_tokens, "right") - 1,
+        types=tokens.types,
+        ids=tokens.ids,
+        starts=tokens.starts,
+        sentence_offsets=np.append(first_tokens, len(tokens.ids)),
+        document_offsets=np.append(first_sentences, len(first_tokens)),
+        document_bytes=np.append(first_bytes, len(text)),
+        document_sources=np.searchsorted(sources.offsets, first_bytes, "right") - 1,
         sources=sources,
+        origins=origins,
     )
+
+
+def batch_of(name: str, text: str) -> Batch:
+    """A text that comes from no file."""
+    return Batch(Origin(name), [name], [text])
 
 
 def corpus_of(*texts: str, settings: CorpusSettings | None = None) -> Corpus:
     """A corpus of a few strings, each a source of its own."""
-    named = [(Source(str(number)), text) for number, text in enumerate(texts, 1)]
-    return build_corpus("", named, settings or CorpusSettings(), Progress())
+    batches = [batch_of(str(number), text) for number, text in enumerate(texts, 1)]
+    return build_corpus("", batches, settings or CorpusSettings(), Progress())
 
 
 def tokenize(text: str, settings: TokenSettings) -> list[list[Token]]:
@@ -82,88 +81,25 @@ def tokenize(text: str, settings: TokenSettings) -> list[list[Token]]:
     return [tokens[first:end] for first, end in pairwise(corpus.sentence_offsets.tolist())]
 
 
-def _concatenate(
-    texts: Iterable[tuple[Source, str]],
-) -> tuple[tuple[Source, ...], np.ndarray, np.ndarray]:
-    """The sources, their text as one array, and the byte at which each begins."""
-    sources, source_bytes, data = [], [], bytearray()
-    for source, text in texts:
-        sources.append(source)
-        source_bytes.append(len(data))
-        data += text.encode(errors="replace")
-        data += b"\n"
-        if len(data) > MAX_BYTES:
-            raise too_large()
-    return tuple(sources), np.frombuffer(data, np.uint8), np.array(source_bytes, np.uint32)
-
-
-def _sizes(types: list[str]) -> np.ndarray:
-    return np.array([len(text.encode()) for text in types], np.int64)
-
-
-def _scan(
-    text: np.ndarray, white_space_only: bool, progress: Progress
-) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """Types, ids and starts. Each chunk numbers its own types; those are then numbered as one."""
-    classes = scan.character_classes()
-    cuts = [0]
-    while len(cuts) == 1 or cuts[-1] < len(text):
-        cuts.append(scan.next_space(text, min(cuts[-1] + _BYTES_PER_CHUNK, len(text))))
-
-    def scan_chunk(span: tuple[int, int]) -> tuple[np.ndarray, ...]:
-        starts, ends = scan.find_tokens(text[span[0] : span[1]], classes, white_space_only)
-        starts += span[0]
-        ends += span[0]
-        ids, firsts = scan.intern(text, starts, ends)
-        return ids, starts, starts[firsts], ends[firsts]
-
-    ids, starts, type_starts, type_ends = zip(
-        *progress.map(scan_chunk, list(pairwise(cuts))), strict=True
-    )
-    spans = np.concatenate(type_starts), np.concatenate(type_ends)
-    merged, firsts = scan.intern(text, *spans)
-    for local, offset in zip(ids, offsets_of(list(map(len, type_starts))), strict=False):
-        local[:] = merged[offset:][local]
-    joined = scan.join_spans(text, spans[0][firsts], spans[1][firsts]).tobytes().decode()
-    return joined.split("\n")[:-1], np.concatenate(ids), np.concatenate(starts)
-
-
-def _segment(
-    types: list[str],
-    ids: np.ndarray,
-    starts: np.ndarray,
-    settings: TokenSettings,
-    progress: Progress,
-) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """Cut each distinct run of Chinese characters once, and put its words in its places."""
-    runs = [text for text in types if text >= "\u3007" and chinese.HAN.match(text)]
-    if not runs:
-        return types, ids, starts
-    words = dict(zip(runs, chinese.segmenter(settings.user_words).cut(runs, progress), strict=True))
-    pieces = Pieces.of([words.get(text) or (text,) for text in types])
-    progress.check()
-    places = offsets_of(_sizes(pieces.types)[pieces.ids])
-    within = places[:-1] - np.repeat(places[pieces.offsets[:-1]], pieces.lengths)
-    starts = np.repeat(starts, pieces.lengths[ids])
-    starts += pieces.expand(ids, within.astype(np.int32)).view(np.uint32)
-    return pieces.types, pieces.expand(ids), starts
-
-
-def _sentence_starts(
-    text: np.ndarray,
-    types: list[str],
-    ids: np.ndarray,
-    starts: np.ndarray,
-    sizes: np.ndarray,
-    gaps: np.ndarray,
-    settings: TokenSettings,
-) -> np.ndarray:
-    if settings.pretokenized:
-        return gaps >= sentences.LINE_BREAK
-    before, after = sentences.roles_of(types)
-    if settings.line_breaks == "space":
-        gaps[gaps == sentences.LINE_BREAK] = sentences.SPACED
-    elif settings.line_breaks == "automatic":
-        lines = np.append(np.flatnonzero(gaps >= sentences.LINE_BREAK), len(ids))
-        sentences.join_wrapped_lines(text, starts, ids, sizes, before, gaps, lines)
-    return sentences.sentence_starts(ids, before, after, gaps)
+def _concatenate(batches: Iterable[Batch]) -> tuple[np.ndarray, tuple[Origin, ...], Sources]:
+    data, origins, counts, offsets = bytearray(), [], [], [0]
+    names: list[str] = []
+    metadata: dict[str, list[str]] = {}
+    for batch in batches:
+        for text in batch.texts:
+            data += text.encode(errors="replace")
+            data += b"\n"
+            offsets.append(len(data))
+        if len(data) > limits.MAX_BYTES:
+            raise limits.too_large(0.5)
+        for key, values in batch.metadata.items():
+            column = metadata.setdefault(key, [])
+            column += [*[""] * (len(names) - len(column)), *values]
+        names += batch.names
+        origins.append(batch.origin)
+        counts.append(len(batch.texts))
+    for column in metadata.values():
+        column += [""] * (len(names) - len(column))
+    of_origin = np.repeat(np.arange(len(counts)), np.array(counts, np.int64))
+    sources = Sources(names, of_origin, np.array(offsets, np.uint32), metadata)
+    return np.frombuffer(data, np.uint8), tuple(origins), sources

@@ -1,5 +1,6 @@
 """What every tab has: settings on the left, results in the middle, and errors in place."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -56,9 +57,13 @@ class Tab(Saver):
         self.workspace = workspace
         self.error, self.notice = Banner("error"), Banner("notice")
         self.pages = QStackedWidget()
+        workspace.replaced.connect(self.error.say)
         self.entry: QWidget | None = None  # where typing goes when the tab is entered
 
-    def build(self, sidebar: list[QWidget], *pages: QWidget) -> None:
+    def build(
+        self, sidebar: list[QWidget], *pages: QWidget, remedies: Sequence[QWidget] = ()
+    ) -> None:
+        """`remedies` stand under the error."""
         holder = QWidget()
         side = QVBoxLayout(holder)
         side.setContentsMargins(14, 14, 14, 14)
@@ -74,7 +79,7 @@ class Tab(Saver):
         scroller.setFixedWidth(max(needed, _SIDEBAR_EMS * self.fontInfo().pixelSize()))
         for page in pages:
             self.pages.addWidget(page)
-        middle = column(self.error, self.notice, self.pages, stretch=self.pages)
+        middle = column(self.error, *remedies, self.notice, self.pages, stretch=self.pages)
         middle.setContentsMargins(12, 12, 12, 10)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)

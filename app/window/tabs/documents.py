@@ -9,7 +9,8 @@ from app.i18n import shown, tr
 from app.window.jobs import Lane
 from app.window.tabs.derived import DerivedTab
 from app.window.widgets import dialogs
-from app.window.widgets.layout import column, row, split
+from app.window.widgets.form import summary
+from app.window.widgets.layout import column, split
 from app.window.widgets.table import Column, DataTable
 from app.window.widgets.text import ElidedLabel, button, query_field
 from app.window.widgets.viewer import DocumentViewer
@@ -17,8 +18,8 @@ from app.window.workspace import Workspace
 from core.documents.search import Results, search
 from core.documents.settings import DocumentSettings
 from core.documents.weights import Term, TermWeights, weigh
-from core.messages import msg, plural
-from core.text.corpus import Corpus
+from core.messages import Message, msg, plural
+from core.project.project import CorpusEntry
 
 _MOST_HITS = 1000
 
@@ -38,7 +39,7 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
         self._row = self._document = 0
         self._terms: list[Term] = []
         self._searching, self._reading = self.task(Lane.QUERY), self.task(Lane.QUERY)
-        workspace.corpus_changed.connect(self._keep_up)
+        workspace.corpus_changed.connect(self._forget)
 
         self.query = query_field(tr("Search the documents"))
         self.entry = self.query
@@ -60,34 +61,49 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
         self.export_button.setEnabled(False)
         listing = column(self.query, self.count, self.documents, stretch=self.documents)
         document = split((self.viewer, 3), (self.terms, 2), vertical=True)
-        self.build_results(
-            row(split((listing, 2), (document, 3))), self.hide_common, self.export_button
+        body = split((listing, 2), (document, 3))
+        results = column(self.origin, body, stretch=body)
+        self.build_results(results, self.hide_common, self.export_button)
+
+    def make(self, source: CorpusEntry, settings: DocumentSettings) -> None:
+        self.making.start(
+            functools.partial(weigh, source.corpus, settings), self._adopt, self.title
         )
 
-    def make(self, corpus: Corpus, settings: DocumentSettings) -> None:
-        self.making.start(functools.partial(weigh, corpus, settings), self._adopt, self.title)
+    def shows_results(self) -> bool:
+        return self.weights is not None
+
+    def notes(self) -> list[Message]:
+        if not self.weights or self.weights.corpus.document_count > 1:
+            return []
+        return [
+            msg(
+                "TF-IDF compares documents, and this corpus has only one. In the Corpus tab, "
+                "make each line or each block of lines a document."
+            )
+        ]
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if not self.making.busy:
-            self._keep_up()
+        if not self.weights and not self.making.busy:
+            self.start()  # weighing is quick, so the tab does it unasked
 
-    def _keep_up(self) -> None:
-        """Weighing is quick, so the tab does it unasked for a corpus that is new to it."""
-        if self.isVisible() and (self.stale or not self.has_results):
+    def _forget(self) -> None:
+        for task in (self.making, self._searching, self._reading):
+            task.cancel()
+        self.weights = self.found = None
+        self.documents.fill(0)
+        self.viewer.clear()
+        self.export_button.setEnabled(False)
+        self.workspace.explain(self, None)
+        if self.isVisible():
             self.start()
 
     def _adopt(self, weights: TermWeights) -> None:
         self.weights = weights
         self.export_button.setEnabled(True)
-        self.set_origin(weights.corpus.name, weights.corpus, weights.settings)
-        if weights.corpus.document_count == 1:
-            self.add_notes(
-                msg(
-                    "TF-IDF compares documents, and this corpus has only one. In the Corpus tab, "
-                    "make each line or each block of lines a document."
-                )
-            )
+        self.origin.setText(f"{weights.corpus.name} · {summary(weights.settings)}")
+        self.refresh()
         if self.pages.hasFocus():
             self.focus_entry()
         self._searching.cancel()
@@ -121,6 +137,7 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
         else:
             self.documents.fill(count, Column(tr("Document"), corpus.title))
         self._reading.cancel()
+        self.workspace.explain(self, None)
         self.terms.fill(0)
         self.viewer.clear()
         self.documents.select(0)
@@ -131,14 +148,14 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
         document, chosen = (found.hits[row].document, found.query) if found else (row, {})
         self._row, hidden = row, self.hide_common.isChecked()
         if found:
-            self.workspace.explain(lambda: found.explain(found.hits[row]))
+            self.workspace.explain(self, lambda: found.explain(found.hits[row]))
 
         def show(read: tuple[list[Term], int]) -> None:
             self._document, self._terms = document, read[0]
             self._show_terms()
             pages = functools.partial(weights.page, document, read[0])
             self.viewer.open(weights.corpus.title(document), pages, read[1], chosen)
-            if self._terms and not found and self.isVisible():
+            if self._terms and not found:
                 self._explain_term(0)
 
         self._reading.start(
@@ -173,7 +190,7 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
     def _explain_term(self, row: int) -> None:
         assert self.weights
         self.workspace.explain(
-            functools.partial(self.weights.explain, self._document, self._terms[row])
+            self, functools.partial(self.weights.explain, self._document, self._terms[row])
         )
 
     def _export(self) -> None:

@@ -25,7 +25,7 @@ class Card(QPushButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip(tr("Click to see how this number comes about."))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.clicked.connect(lambda: workspace.explain(self._explain))
+        self.clicked.connect(lambda: workspace.explain(self, self._explain))
         self.show_value("–")
 
     def show_value(self, text: str, explain: Callable[[], Explanation] | None = None) -> None:

@@ -1,9 +1,9 @@
 """A form for any settings, made from their declared fields."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QLocale, Qt, Signal
+from PySide6.QtCore import QLocale, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -35,12 +35,13 @@ class SettingsForm(QWidget, Generic[AnySettings]):
 
     changed = Signal()
 
-    def __init__(self, defaults: AnySettings) -> None:
+    def __init__(self, defaults: AnySettings, only: Collection[str] = ()) -> None:
         super().__init__()
         self.fields: dict[str, QWidget] = {}
         self._defaults = defaults
         self._values: dict[str, Callable[[], Any]] = {}
         entries = [entry for entry in defaults.entries() if len(entry.option.choices or "  ") > 1]
+        entries = [entry for entry in entries if entry.name in only or not only]
         main = [entry for entry in entries if not entry.option.advanced] or entries
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -56,9 +57,23 @@ class SettingsForm(QWidget, Generic[AnySettings]):
             column.addWidget(self.more)
             column.addWidget(self._rest)
             self._unfold(False)
+        self.show_settings(defaults)
 
     def settings(self) -> AnySettings:
         return self._defaults.updated({name: value() for name, value in self._values.items()})
+
+    def show_settings(self, settings: AnySettings) -> None:
+        """Without a `changed` signal. What the form has no field for is kept too."""
+        self._defaults = settings
+        with QSignalBlocker(self):
+            for entry in settings.entries():
+                field: Any = self.fields.get(entry.name)
+                if isinstance(field, QCheckBox):
+                    field.setChecked(entry.value)
+                elif isinstance(field, QComboBox):
+                    field.setCurrentIndex(field.findData(entry.value))
+                elif field:
+                    field.setValue(field.minimum() if entry.value is None else entry.value)
 
     def _unfold(self, unfolded: bool) -> None:
         self._rest.setVisible(unfolded)
@@ -87,7 +102,6 @@ class SettingsForm(QWidget, Generic[AnySettings]):
     def _field(self, entry: Entry) -> QWidget:
         if entry.type is bool:
             box = QCheckBox(shown(entry.option.label))
-            box.setChecked(entry.value)
             box.toggled.connect(self.changed)
             self._values[entry.name] = box.isChecked
             return box
@@ -95,7 +109,6 @@ class SettingsForm(QWidget, Generic[AnySettings]):
             choice = QComboBox()
             for value, label in entry.option.choices.items():
                 choice.addItem(shown(label), value)
-            choice.setCurrentIndex(choice.findData(entry.value))
             choice.currentIndexChanged.connect(self.changed)
             self._values[entry.name] = choice.currentData
             return choice
@@ -114,11 +127,10 @@ class SettingsForm(QWidget, Generic[AnySettings]):
         locale.setNumberOptions(QLocale.NumberOption.OmitGroupSeparator)
         box.setLocale(locale)
         box.setRange(low - step * entry.automatic, high)  # one step below the range is "Automatic"
-        box.setValue(box.minimum() if entry.value is None else entry.value)
         box.setSpecialValueText(tr("Automatic") if entry.automatic else "")
         box.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
         box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        box.setMinimumWidth(90)
+        box.setMinimumWidth(70)
         box.valueChanged.connect(self.changed)
         self._values[entry.name] = lambda: box.value() if box.value() >= low else None
         return box

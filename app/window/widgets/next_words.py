@@ -38,8 +38,10 @@ class NextWords(QWidget):
         for widget in (self.heading, self.field, self.table, Label(hint, "muted", wrap=True)):
             column.addWidget(widget, widget is self.table)
 
-    def set_model(self, model: LanguageModel) -> None:
-        self._model = model
+    def set_model(self, model: LanguageModel | None) -> None:
+        self._model, self.completion = model, None
+        self._task.cancel()
+        self.table.fill(0)
         self._ask()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -63,12 +65,14 @@ class NextWords(QWidget):
             Column(tr("Word"), [one.word for one in found]),
             Column(tr("Probability"), [one.probability for one in found], "#.3g", bars=True),
         )
-        if found and self.isVisible():
+        if found:
             self._explain(0)
 
     def _explain(self, row: int) -> None:
         if completion := self.completion:
-            self._workspace.explain(lambda: completion.explain(completion.suggestions[row].word))
+            self._workspace.explain(
+                self, lambda: completion.explain(completion.suggestions[row].word)
+            )
 
     def _accept(self, row: int) -> None:
         completion = self.completion

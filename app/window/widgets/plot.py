@@ -7,7 +7,7 @@ from matplotlib import font_manager, rcParams
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from app.i18n import tr
@@ -37,6 +37,7 @@ class Plot(QFrame):
         self.canvas = FigureCanvasQTAgg(self.figure)
         self.canvas.mpl_connect("resize_event", lambda _: self._fit_margins())
         self.colours = colours()
+        self._outdated = True
         self.setProperty("role", "plot")
         self.setAccessibleName(name)
         self.setMinimumSize(240, 180)
@@ -52,7 +53,12 @@ class Plot(QFrame):
         raise NotImplementedError
 
     def redraw(self) -> None:
+        """Now, or if the plot is hidden, when it is next shown."""
+        self._outdated = not self.isVisible()
+        if self._outdated:
+            return
         c = self.colours = colours()
+        self.axes.set(xscale="linear", yscale="linear")  # clearing a log axis warns
         self.axes.clear()
         self.figure.set_facecolor(c.base)
         self.axes.set_facecolor(c.base)
@@ -73,6 +79,11 @@ class Plot(QFrame):
             self.figure.savefig(picture, format=kind, dpi=200)
             request_save(self, path, lambda _: write_bytes(path, picture.getvalue()))
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._outdated:
+            self.redraw()
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and self.colours is not colours():
@@ -81,6 +92,4 @@ class Plot(QFrame):
     def _fit_margins(self) -> None:
         """Margins of a fixed size, which cost less than a layout engine's on every frame."""
         width, height = (max(side, 1.5) for side in self.figure.get_size_inches())
-        self.figure.subplots_adjust(
-            0.62 / width, 0.48 / height, 1 - 0.14 / width, 1 - 0.14 / height
-        )
+        self.figure.subplots_adjust(0.7 / width, 0.48 / height, 1 - 0.14 / width, 1 - 0.14 / height)

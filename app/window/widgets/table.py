@@ -7,20 +7,22 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QColor, QGuiApplication, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from app.i18n import tr
+from app.i18n import shown, tr
 from app.window.theme import colours, tint
 from app.window.widgets import dialogs
 from app.window.widgets.saving import request_save
-from core.storage.tables import tab_separated, write_csv
+from core.messages import Message
+from core.storage.tables import tab_separated, write_table
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _BAR = Role.UserRole
 _ROOT = QModelIndex()
 _FIRST_WIDTH = 120
+_MOST_STRETCHED = 5  # with more columns than this, the table scrolls sideways
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,9 @@ class Column:
     values: Sequence[Any] | np.ndarray | Callable[[int], str]
     format: str = ""
     bars: bool = False
-    wide: bool = False  # it shares the spare room, as the first column and bars do
+    strong: bool = False  # in the accent colour
+    before: bool = False  # text that leads up to the next column, and so is cut on the left
+    wide: bool = False  # it shares the spare room, as bars do
 
     def at(self, row: int) -> Any:
         return self.values(row) if callable(self.values) else self.values[row]
@@ -65,6 +69,8 @@ class _Model(QAbstractTableModel):
         if role == Role.DisplayRole:
             column = self.columns[index.column()]
             return format(column.at(self.order[index.row()]), column.format)
+        if role == Role.ForegroundRole and self.columns[index.column()].strong:
+            return QColor(colours().accent)
         if role == _BAR and (longest := self._longest_bars.get(index.column())):
             return float(self.columns[index.column()].at(self.order[index.row()]) / longest)
         return self._alignment(index.column()) if role == Role.TextAlignmentRole else None
@@ -98,11 +104,20 @@ class _Model(QAbstractTableModel):
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         flag = Qt.AlignmentFlag
         return flag.AlignVCenter | (
-            flag.AlignRight if self.columns[column].format else flag.AlignLeft
+            flag.AlignRight
+            if self.columns[column].format or self.columns[column].before
+            else flag.AlignLeft
         )
 
 
-class _Bars(QStyledItemDelegate):
+class _Cells(QStyledItemDelegate):
+    """Draws bars, and cuts right-aligned text on its left."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if option.displayAlignment & Qt.AlignmentFlag.AlignRight:
+            option.textElideMode = Qt.TextElideMode.ElideLeft
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         if (share := index.data(_BAR)) is not None:
@@ -121,7 +136,7 @@ class DataTable(QTableView):
         super().__init__()
         self.empty = empty
         self._model = _Model(self)
-        self._bars = _Bars(self)
+        self._cells = _Cells(self)
         self.setModel(self._model)
         self.setAccessibleName(name)
         self.setShowGrid(False)
@@ -143,7 +158,7 @@ class DataTable(QTableView):
         self.clicked.connect(self._select)
         self.activated.connect(lambda index: self.row_activated.emit(self._row(index)))
 
-        copy, export = QAction(tr("Copy"), self), QAction(tr("Export as CSV…"), self)
+        copy, export = QAction(tr("Copy"), self), QAction(tr("Export…"), self)
         copy.setShortcut(QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         copy.triggered.connect(self.copy)
@@ -155,31 +170,43 @@ class DataTable(QTableView):
         header = self.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._model.fill(rows, columns)
+        crowded = len(columns) > _MOST_STRETCHED or any(c.bars or c.wide for c in columns)
         for i, column in enumerate(columns):
-            self.setItemDelegateForColumn(i, self._bars if column.bars else self.itemDelegate())
-            stretches = column.bars or column.wide or (i == 0 and not columns[-1].bars)
+            self.setItemDelegateForColumn(
+                i, self._cells if column.bars or column.before else self.itemDelegate()
+            )
+            stretches = column.bars or column.wide or (i == 0 and not crowded)
             mode = QHeaderView.ResizeMode
             header.setSectionResizeMode(i, mode.Stretch if stretches else mode.Interactive)
             if not stretches:
                 self.setColumnWidth(i, max(self._width(column, rows), 0 if i else _FIRST_WIDTH))
         self.scrollToTop()
 
+    def say(self, message: Message) -> None:
+        """Show a message in place of rows."""
+        self.empty = shown(message)
+        self.fill(0)
+
     def select(self, row: int) -> None:
         for place in np.flatnonzero(self._model.order == row).tolist():
             self.selectRow(place)
 
-    def copy(self) -> None:
+    def selected_rows(self) -> np.ndarray:
         selection = self.selectionModel().selection()
         parts = map(selection.at, range(selection.count()))
         ranges = sorted((part.top(), part.bottom() + 1) for part in parts)
-        rows = chain.from_iterable(self._model.order[first:end] for first, end in ranges)
-        QGuiApplication.clipboard().setText(tab_separated(_cells(self._model.columns, rows)))
+        return np.concatenate([self._model.order[slice(*span)] for span in [(0, 0), *ranges]])
+
+    def copy(self) -> None:
+        rows = _cells(self._model.columns, self.selected_rows())
+        QGuiApplication.clipboard().setText(tab_separated(rows))
 
     def export(self) -> None:
         name, columns, order = self.accessibleName(), self._model.columns, self._model.order
-        if path := dialogs.ask_save_path(self, tr("Export table"), name, {".csv": tr("CSV table")}):
+        kinds = {".xlsx": tr("Excel workbook"), ".csv": tr("CSV table")}
+        if path := dialogs.ask_save_path(self, tr("Export table"), name, kinds):
             rows = chain([[column.header for column in columns]], _cells(columns, order))
-            request_save(self, path, lambda _: write_csv(path, rows))
+            request_save(self, path, lambda progress: write_table(path, rows, progress))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

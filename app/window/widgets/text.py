@@ -1,10 +1,10 @@
 """Labels, buttons and one-line fields. None of them reads the user's text as markup."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QMenu, QPushButton, QSizePolicy, QWidget
 
 from app.i18n import shown
 from core.messages import Message
@@ -58,6 +58,16 @@ def button(text: str, on_click: Callable[[], object], role: str = "") -> QPushBu
     widget.setProperty("role", role)
     widget.setAutoDefault(True)  # Enter presses it, as Space does
     widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def menu_button(text: str, actions: Mapping[str, Callable[[], object]]) -> QPushButton:
+    widget = QPushButton(text)
+    widget.setProperty("role", "menu")
+    menu = QMenu(widget)
+    for label, call in actions.items():
+        menu.addAction(label).triggered.connect(lambda _=False, call=call: call())
+    widget.setMenu(menu)
     return widget
 
 

@@ -36,7 +36,8 @@ def test_corpus_and_tokenize(wordbench, tmp_path):
         "sentences": 3,
         "tokens": 9,
         "types": 6,
-        "skipped": [{"path": "empty.txt", "reason": "It is empty."}],
+        "skipped": [{"path": str(tmp_path / "empty.txt"), "reason": "It is empty."}],
+        "duplicates": 0,
     }
     (tmp_path / "zh.txt").write_bytes("今天天气真不错。我们去公园，好吗？".encode("gb18030"))
     assert wordbench("tokenize", "zh.txt").splitlines()[0] == "今天 天气 真 不错 。"
@@ -103,6 +104,9 @@ def test_embed_and_neighbours(wordbench, story_folder, name):
         ("ngram c.txt -o nowhere/m", 1, "nowhere does not exist"),
         ("ngram c.txt -o m --smoothing magic", 2, "invalid choice"),
         ("embed c.txt -o c.txt", 1, "also an input"),
+        ("ngram . -o c.txt", 1, "also an input"),
+        ("corpus sample:french", 1, "sample:english, sample:chinese"),
+        ("keywords c.txt --group a=b", 1, "No document has a=b"),
         ("perplexity c.txt c.txt", 1, "not a Wordbench model"),
         ("suggest gone a", 1, "gone: No such file"),
         ("suggest m a --top 0", 2, "whole number above 0"),
@@ -124,3 +128,37 @@ def test_it_runs_as_a_program_and_prints_utf8_anywhere(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     command = [sys.executable, "-m", "app", "tokenize", tmp_path / "t.txt"]
     assert subprocess.check_output(command).decode().strip() == "café"
+
+
+def test_exploring(wordbench, tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "kind;text\nowl;Owls hunt mice\nowl;Owls hunt voles\ncat;Cats chase mice\n"
+    )
+    assert wordbench("frequencies", "t.csv", "--top", 1, "--json") == [{"word": "Owls", "count": 2}]
+    lines = wordbench("concordance", "t.csv", "--query", "mic*", "--sort", "left", "--json")
+    assert [line["left"] for line in lines] == ["Cats chase", "Owls hunt"]
+    assert wordbench("collocations", "t.csv", "--json")[0]["word"] == "Owls hunt"
+    assert wordbench("keywords", "t.csv", "--group", "kind=cat", "--json")[0]["word"] in (
+        "Cats",
+        "chase",
+    )
+    assert (
+        wordbench("frequencies", "t.csv", "--text-column", "KIND", "-o", "f.csv", "--json")["rows"]
+        == 2
+    )
+    assert (tmp_path / "f.csv").read_text("utf-8-sig") == "word,count\nowl,2\ncat,1\n"
+
+
+def test_user_words_travel_with_the_model(wordbench, tmp_path):
+    (tmp_path / "zh.txt").write_text("岚汐谷的冷萃茶很香。", "utf-8")
+    (tmp_path / "w.txt").write_text("岚汐谷\n冷萃茶", "utf-8")
+    wordbench("ngram", "zh.txt", "--user-words", "w.txt", "-o", "m")
+    assert wordbench("perplexity", "m", "zh.txt", "--json")["oov"] == 0
+    assert wordbench("suggest", "m", "岚汐谷的", "--json")[0]["word"] == "冷萃茶"
+
+
+def test_perplexity_says_when_the_text_was_trained_on(tmp_path, capsys):
+    text, model = str(tmp_path / "c.txt"), str(tmp_path / "m")
+    (tmp_path / "c.txt").write_text(CORPUS_C)
+    assert run(["ngram", text, "-o", model]) == run(["perplexity", model, text]) == 0
+    assert "100% of the scored text is also in the model's training text" in capsys.readouterr().err

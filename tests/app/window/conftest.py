@@ -6,6 +6,7 @@ from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication
 
 from app.window.main_window import MainWindow
+from app.window.widgets import dialogs
 from tests.app.window.driver import Driver
 
 
@@ -23,7 +24,7 @@ def nothing_leaks(qapp):
 
 
 @pytest.fixture
-def open_window(nothing_leaks, qtbot, speller):
+def open_window(nothing_leaks, qtbot, speller, monkeypatch):
     windows = []
 
     def open_window():
@@ -31,12 +32,15 @@ def open_window(nothing_leaks, qtbot, speller):
         windows.append(window)
         window.editor.speller = speller
         window.show()
+        window.projects.resume()
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow)
         return window
 
     yield open_window
+    monkeypatch.setattr(dialogs, "ask_to_save", lambda *_: False)
     for window in windows:
+        qtbot.waitUntil(lambda window=window: not window.workspace.jobs.saving)
         window.close()
         window.deleteLater()
 

@@ -1,5 +1,5 @@
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QPushButton
 
 from app.i18n import tr
 from app.window.widgets import dialogs
@@ -15,7 +15,7 @@ def rows(table):
 
 
 class Driver:
-    """Works the window with the mouse and the keyboard. Only the file dialogs are stood in for."""
+    """Works the window with the mouse and the keyboard. Only the dialogs are stood in for."""
 
     def __init__(self, window, qtbot, monkeypatch):
         self.window, self.qtbot, self.monkeypatch = window, qtbot, monkeypatch
@@ -38,12 +38,12 @@ class Driver:
             buttons = self.window.findChildren(QAbstractButton)
             target = next(one for one in buttons if one.isVisible() and one.text() == tr(target))
         assert target.isVisible() and target.isEnabled()
-        self.qtbot.mouseClick(target, LEFT)
+        self.qtbot.mouseClick(target, LEFT, pos=QPoint(8, target.height() // 2))
         if wait:
             self.wait()
 
-    def click_row(self, table, row, twice=False):
-        place = table.visualRect(table.model().index(row, 0)).center()
+    def click_row(self, table, row, twice=False, column=0):
+        place = table.visualRect(table.model().index(row, column)).center()
         self.qtbot.mouseClick(table.viewport(), LEFT, pos=place)
         if twice:
             self.qtbot.mouseDClick(table.viewport(), LEFT, pos=place)
@@ -59,16 +59,43 @@ class Driver:
         self.qtbot.keyClicks(field, str(value))
         self.qtbot.keyClick(field, Qt.Key.Key_Enter)
 
+    def will_answer(self, **answers):
+        for name, answer in answers.items():
+            self.monkeypatch.setattr(dialogs, name, lambda *_, answer=answer, **__: answer)
+
     def will_choose(self, path):
-        self.monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
-        self.monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
-        self.monkeypatch.setattr(dialogs, "ask_open_path", lambda *_: path)
-        self.monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: path)
+        self.will_answer(
+            ask_folder=path, ask_open_paths=[path], ask_open_path=path, ask_save_path=path
+        )
+
+    def trigger(self, text):
+        """An entry of the menu bar, or of a visible button's menu."""
+        buttons = self.window.findChildren(QPushButton)
+        menus = [one.menu() for one in buttons if one.isVisible() and one.menu()]
+        menus += self.window.menuBar().findChildren(QMenu)
+        next(
+            a for menu in menus for a in menu.actions() if a.text().replace("&", "") == text
+        ).trigger()
+        self.wait()
+
+    def choose(self, box, text):
+        box.setCurrentIndex(box.findText(text))
+        assert box.currentText() == text
+        box.activated.emit(box.currentIndex())
+        self.wait()
+
+    def open_page(self, page):
+        sections = self.go_to(self.window.corpus).sections
+        bar = sections.tabBar()
+        self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(sections.indexOf(page)).center())
+        self.wait()
+        assert page.isVisible()
+        return page
 
     def load(self, path):
         self.go_to(self.window.corpus)
         self.will_choose(path)
-        self.click("Open a folder…" if path.is_dir() else "Open files…")
+        self.click("Open folder…" if path.is_dir() else "Open files…")
 
     def menu(self):
         self.until(QApplication.activePopupWidget)

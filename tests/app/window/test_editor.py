@@ -3,8 +3,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
-from app.folders import data_folder
-
 
 @pytest.fixture
 def field(user, window):
@@ -56,7 +54,7 @@ def test_ignore(user, field):
     user.until(lambda: len(field.marks) == 2)
     user.click("Next misspelling")
     menu = user.menu()
-    menu.actions()[-1].trigger()
+    menu.actions()[-2].trigger()
     menu.close()
     user.until(lambda: not field.marks)
     assert underlined(field) == []
@@ -72,25 +70,33 @@ def test_an_input_method_composes_undisturbed(user, field, qtbot):
     assert field.toPlainText() == "熊猫"
 
 
-def test_the_text_is_kept_and_a_second_window_does_not_replace_it(user, window, field, open_window):
-    field.insertPlainText("first\xa0window\n熊猫")
-    user.until((data_folder() / "editor-1.txt").exists)
-    second = open_window()
-    second.editor.field.insertPlainText("second")
-    second.close()
-    field.insertPlainText("!")
-    window.close()
-    assert open_window().editor.field.lines() == ["first\xa0window", "熊猫!"]
-    assert open_window().editor.field.lines() == ["second"]
-
-
 def test_open_can_be_undone_and_save_writes_the_text(user, field, tmp_path):
     field.insertPlainText("mine")
     (tmp_path / "t.txt").write_bytes("It costs £5".encode("cp1252"))
     user.will_choose(tmp_path / "t.txt")
+    user.will_answer(confirm=True)
     user.click("Open…")
     user.will_choose(tmp_path / "copy.txt")
     user.click("Save as…")
     assert (tmp_path / "copy.txt").read_text("utf-8") == "It costs £5"
     field.undo()
     assert field.toPlainText() == "mine"
+
+
+def test_the_personal_dictionary(user, window, field):
+    field.setPlainText("frobz and Frobz’s glorpt")
+    user.until(lambda: field.marks)
+    user.click("Next misspelling")
+    menu = user.menu()
+    menu.actions()[-1].trigger()
+    menu.close()
+    user.until(lambda: underlined(field) == [(18, "glorpt")])
+    assert window.workspace.project.dictionary == ("frobz",)
+    user.will_answer(ask_text="glorpt")
+    user.click("Personal dictionary…")
+    user.until(lambda: underlined(field)[:1] == [(0, "frobz")])
+
+
+def test_shift_enter_is_an_ordinary_line_end(field, qtbot):
+    qtbot.keyClick(field, Qt.Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
+    assert field.lines() == ["", ""]

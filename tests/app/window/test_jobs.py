@@ -106,13 +106,16 @@ def test_stop_keeps_a_model_and_cancel_keeps_the_one_before(user, window, story_
     model = window.neural.model
     assert model.curve.training[-1].epoch < 900
     user.click("Train neural model", wait=False)
-    user.until(lambda: window.neural.plot.curve != model.curve)
+    user.until(
+        lambda: window.neural.plot.curve.training and window.neural.plot.curve != model.curve
+    )
     user.click("Cancel")
     assert window.neural.model is model and window.neural.plot.curve == model.curve
 
 
 def test_closing_in_mid_training_ends_every_thread(user, window, story_folder, qtbot):
     start_long_training(user, window, story_folder)
+    user.will_answer(ask_to_save=False)
     qtbot.keyClick(window.neural, Qt.Key.Key_Q, Qt.KeyboardModifier.ControlModifier)
     assert not window.isVisible()
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("wordbench")]

@@ -19,10 +19,10 @@ def test_all_six_tabs(user, window, qtbot, story_folder):
     user.load(story_folder)
     corpus = window.corpus
     assert [card.value.text() for card in corpus.cards[:2]] == ["12", "481"]
-    user.click_row(corpus.documents, 1)
-    assert corpus.viewer.text.toPlainText() == (story_folder / "2.txt").read_text()
-    user.type(corpus.filter, "narw")
-    assert rows(corpus.vocabulary)[0][:2] == ["narwhal", "1"]
+    user.click_row(corpus.documents.table, 1)
+    assert corpus.documents.viewer.text.toPlainText() == (story_folder / "2.txt").read_text()
+    user.type(user.open_page(corpus.frequencies).filter, "narw")
+    assert rows(corpus.frequencies.table)[0][::2] == ["narwhal", "1"]
 
     # N-grams
     ngrams = user.go_to(window.ngrams)
@@ -98,7 +98,7 @@ def test_all_six_tabs(user, window, qtbot, story_folder):
     assert losses[-1] < losses[0] / 2
     user.type(neural.next_words.field, "Some cod")
     assert rows(neural.next_words.table)[0][0] == "swim"
-    assert window.editor.models.count() == 3
+    assert window.editor.models.count() == 4
     assert not any(window.tabs.widget(i).error.text() for i in range(6))
 
 
@@ -109,9 +109,9 @@ def test_results_stay_and_are_marked_when_the_corpus_changes(user, window, story
     (tmp_path / "c.txt").write_text(CORPUS_C)
     user.load(tmp_path / "c.txt")
     assert window.ngrams.model is model
-    assert "corpus has changed" in window.ngrams.notice.text()
+    assert "not from the corpus in use" in window.ngrams.notice.text()
     user.click(user.go_to(window.ngrams).main_button)
-    assert "corpus has changed" not in window.ngrams.notice.text()
+    assert "not from the corpus" not in window.ngrams.notice.text()
     assert window.ngrams.perplexity.caption.text() == "Training perplexity"
 
 
@@ -130,40 +130,26 @@ def test_a_failure_shows_in_place_and_keeps_earlier_results(user, window, story_
     assert window.workspace.corpus is corpus
 
 
-def test_skipped_files_are_listed(user, window, story_folder):
-    (story_folder / "blank.txt").touch()
-    user.load(story_folder)
-    assert rows(window.corpus.skipped) == [["blank.txt", "It is empty."]]
-    assert window.corpus.skipped.isVisible()
-
-
-def test_a_change_of_setting_reads_the_corpus_again(user, window, qtbot, tmp_path):
-    (tmp_path / "c.txt").write_text(CORPUS_C)
-    user.load(tmp_path / "c.txt")
-    qtbot.keyClick(window.corpus.form.fields["documents"], Qt.Key.Key_Down)
-    user.wait()
-    assert rows(window.corpus.documents) == [[f"c.txt ({n})", "3"] for n in (1, 2, 3)]
-
-
 def test_models_are_saved_and_opened(user, window, story_folder, tmp_path):
     user.tour(story_folder)
     for tab in (window.neural, window.embeddings, window.ngrams):
         model = user.go_to(tab).model
         user.will_choose(tmp_path / "model.wbm")
-        user.click("Save model…")
-        user.click("Open model…")
+        user.trigger("Export…")
+        user.click("Import a model…")
         assert tab.model is not model and tab.model.record.settings == model.record.settings
     user.go_to(window.neural)
-    user.click("Open model…")
-    assert "belongs in another tab" in window.neural.error.text()
+    user.click("Import a model…")
+    assert "another kind: N-gram model" in window.neural.error.text()
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_the_map_draws_any_word_literally_and_labels_never_overlap(user, window, tmp_path, theme):
     words = ["熊猫", "$_$", "$$", "_x", "<b>", *(f"word{n}" for n in range(150))]
     (tmp_path / "t.txt").write_text("\n".join(map(" ".join, itertools.pairwise(words))), "utf-8")
-    window.corpus.form.fields["pretokenized"].setChecked(True)
     user.load(tmp_path / "t.txt")
+    user.click(user.open_page(window.corpus.tokens).form.fields["pretokenized"])
+    user.click("Apply to the corpus")
     tab = user.go_to(window.embeddings)
     user.click(tab.main_button)
     window.set_theme(theme)

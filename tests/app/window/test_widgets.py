@@ -21,6 +21,7 @@ from core.explanation import Explanation, Step
 from core.messages import msg
 from core.neural.settings import NeuralSettings
 from core.registry import KINDS
+from core.text.files import ENCODINGS
 from tests.app.window.driver import LEFT, Driver, rows
 
 
@@ -43,28 +44,32 @@ def test_a_form_steps_from_automatic_to_numbers_and_back(qtbot):
 
 
 def test_a_table_sorts_copies_and_exports(user, window, qtbot, tmp_path):
-    (tmp_path / "t.txt").write_text("b b b = = a", "utf-8")
+    (tmp_path / "t.txt").write_text("b b b 0 0 a", "utf-8")
     user.load(tmp_path / "t.txt")
-    table = window.corpus.vocabulary
+    table = user.open_page(window.corpus.frequencies).table
     header = table.horizontalHeader()
     qtbot.mouseClick(
         header.viewport(), LEFT, pos=header.rect().topLeft() + header.rect().center() / 4
     )
-    assert [row[:2] for row in rows(table)] == [["=", "2"], ["a", "1"], ["b", "3"]]
+    assert [row[::2] for row in rows(table)] == [["0", "2"], ["a", "1"], ["b", "3"]]
     user.click_row(table, 2)
     assert user.why.result == 500_000
     table.copy()
-    assert QApplication.clipboard().text() == "b\t3\t500000.0\n"
+    assert QApplication.clipboard().text() == "b\t1\t3\t500000.0\n"
     user.will_choose(tmp_path / "t.csv")
     table.export()
     user.wait()
-    assert (tmp_path / "t.csv").read_text("utf-8-sig").startswith("Token,Count,Per million\n'=,2,")
+    assert (
+        (tmp_path / "t.csv")
+        .read_text("utf-8-sig")
+        .startswith("Word,Rank,Count,Per million\n0,2,2,")
+    )
 
 
 def test_users_text_is_never_markup(user, window):
     text = "<img src=x><b>&amp;"
     step = Step(msg("{text}", text=text), text, "", 1)
-    window.workspace.explain(lambda: Explanation(step.label, 1, (step,)))
+    window.workspace.explain(window.corpus, lambda: Explanation(step.label, 1, (step,)))
     user.wait()
     assert window.why.toPlainText().count(text) == 3
     assert {label.textFormat() for label in window.findChildren(QLabel)} == {
@@ -114,8 +119,11 @@ def test_every_string_on_show_goes_through_the_catalogue(
     window = open_window()
     user = Driver(window, qtbot, monkeypatch)
     user.tour(story_folder)
-    user.click(window.neural.bits)
+    for i in range(window.corpus.sections.count()):
+        user.open_page(window.corpus.sections.widget(i))
+    user.click(user.go_to(window.neural).bits)
     texts = [*texts_of(window), *window.why.toPlainText().splitlines()]
     plain = {text for text in texts if "⟦" not in text and re.search("[A-Za-z]{3}", text)}
     assert len(texts) > 300
-    assert plain - {"Float", "Close"} == {"1.txt"}  # Qt translates those two
+    data = {story_folder.name, *ENCODINGS, *(path.name for path in story_folder.iterdir())}
+    assert plain - data <= {"Float", "Close", "Scroll Left", "Scroll Right"}  # Qt translates those

@@ -81,8 +81,8 @@ def test_suggestions_are_ranked_and_have_their_scores(model, state):
 
 def test_a_prefix_narrows_the_suggestions(model):
     completion = complete(model, "The Ha")
-    assert (completion.prefix, completion.suggestions[0].word) == ("Ha", "hawks")
-    assert completion.accept("hawks") == "The Hawks "
+    assert (completion.prefix, completion.suggestions[0].word) == ("Ha", "Hawks")
+    assert completion.accept("Hawks") == "The Hawks "
     assert complete(model, "The owls").suggestions[0].word == "fly"
     assert {one.word for one in next_words(model, "The", top=12).suggestions} >= set(BIRDS)
     assert model.next_words(model.start(), "茶") == []

@@ -12,8 +12,8 @@ from core.lm.unknown import spelling_log_probability
 from core.ngram.settings import NgramSettings
 from core.ngram.train import train
 from core.progress import Progress
-from core.text.settings import SplitSettings
-from core.text.split import split
+from core.text.settings import CorpusSettings, SplitSettings
+from core.text.split import HeldOut, split
 from core.text.tokenizer import corpus_of
 from tests.helpers import story
 
@@ -65,10 +65,18 @@ def test_a_mixture_averages_each_word(corpus_c):
     assert math.exp(scores[0]) == pytest.approx(hunt * mice)
 
 
-def test_figures_say_whether_they_are_held_out(corpus_c, stories):
-    for corpus, held_out in ((corpus_c, False), (stories, True)):
-        parts = split(corpus, SplitSettings())
-        measured = measure(ngrams(parts.training), parts, Progress())
-        scored = parts.test if held_out else corpus
-        assert measured.held_out == held_out
-        assert measured.perplexity.tokens == scored.token_count + scored.sentence_count
+def test_figures_say_when_they_come_from_training_text():
+    def prose(seeds):
+        return corpus_of(*(f"Note {n} says that {n % 7} owls hunt." for n in seeds))
+
+    corpus = prose(range(200))
+    model = ngrams(split(corpus, HeldOut(), Progress()).training)
+    assert measure(model, corpus, HeldOut(), Progress()).seen == 0
+    assert measure(model, prose(range(300, 500)), HeldOut(), Progress()).held_out
+    assert not measure(model, corpus, HeldOut(SplitSettings(split_seed=2)), Progress()).held_out
+    assert not measure(ngrams(prose([1])), prose([1]), HeldOut(), Progress()).held_out
+
+
+def test_a_model_is_measured_on_any_corpus_as_it_cuts_text(corpus_c):
+    spaced = corpus_of("owls hunt,mice", settings=CorpusSettings().updated({"pretokenized": True}))
+    assert measure(ngrams(corpus_c), spaced, HeldOut(), Progress()).perplexity.tokens == 5

@@ -28,6 +28,9 @@ def fixed(speller, text):
         "See https://exampel.example/pth or jsmth@exampel.example on getUsrName(), /usr/lib.",
         "On the 3rd, 1,200 of us read 今天天气真不错 and Привет.",
         "THE DOG'S BONE",
+        "A kind-hearted, good-natured man in a grey coat came to enquire.",
+        "Lee et al. wrote of pre-war life, vis-a-vis nothin' at all; they shouldn't've.",
+        "Mail jo+tagg@x.example, or see www.exampel.example/a-bcd-efg for a sen-\ntence.",
     ],
 )
 def test_right_text_is_left_alone(speller, text):
@@ -52,6 +55,11 @@ def test_right_text_is_left_alone(speller, text):
 )
 def test_corrections(speller, typed, meant):
     assert fixed(speller, typed) == meant
+
+
+def test_a_term_that_the_list_lacks_is_marked_but_not_replaced(speller):
+    assert len(speller.check("a triadic chord", Progress())) == 1
+    assert fixed(speller, "a triadic chord") == "a triadic chord"
 
 
 def test_context_decides(speller):

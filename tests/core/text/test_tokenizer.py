@@ -3,7 +3,8 @@ import textwrap
 
 import pytest
 
-from core.text import statistics, tokenizer
+from core.text import statistics
+from core.text import tokens as stages
 from core.text.pages import page_of
 from core.text.settings import CorpusSettings, TokenSettings
 from core.text.tokenizer import corpus_of, tokenize
@@ -94,7 +95,7 @@ def test_tokens_cover_any_text_whatever_the_chunks(seed, monkeypatch):
     tokens = [token for sentence in whole for token in sentence]
     assert all(text[token.start : token.end] == token.text for token in tokens)
     assert "".join(token.text for token in tokens) == "".join(text.split())
-    monkeypatch.setattr(tokenizer, "_BYTES_PER_CHUNK", 17)
+    monkeypatch.setattr(stages, "_BYTES_PER_CHUNK", 17)
     assert tokenize(text, TokenSettings()) == whole
 
 
@@ -119,5 +120,33 @@ def test_counts_explain_themselves():
     assert_adds_up(statistics.explain_sentences(corpus), 3)
     assert_adds_up(statistics.explain_tokens(corpus), 11)
     assert_adds_up(statistics.explain_types(corpus), 10)
-    assert_adds_up(statistics.explain_frequency(corpus, corpus.types.index("cat")), 2e6 / 11)
-    assert [corpus.types[i] for i in statistics.by_frequency(corpus, "TH")] == ["The", "the"]
+
+
+def test_tags_are_left_out():
+    assert cut("迈向/v 1/2/m ./. and/or/cc /", tagged=True) == "迈向 1/2 . and/or /"
+
+
+def test_traditional_text_is_cut_as_simplified_text_is():
+    assert cut("今天天氣真不錯，我們學習自然語言") == "今天 天氣 真 不錯 ， 我們 學習 自然 語言"
+
+
+@pytest.mark.parametrize("width", range(19, 26))
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_wrapped_chinese_gives_the_unwrapped_tokens(width, line_end):
+    text = "今天天气真不错，我们打算一起去公园散步然后再到图书馆学习自然语言处理的基础知识。" * 3
+    wrapped = line_end.join(text[at : at + width] for at in range(0, len(text), width))
+    assert cut(wrapped) == cut(text)
+    corpus = corpus_of(wrapped)
+    assert corpus.type_counts.all()
+    assert all(wrapped[t.start] == t.text[0] for s in tokenize(wrapped, TokenSettings()) for t in s)
+
+
+def test_ragged_wrapping_among_short_labels_is_joined():
+    record = f".T\n{textwrap.fill(PROSE.lower(), 52)}\n{textwrap.fill(PROSE.lower(), 72)}\n"
+    assert cut(record * 5).count(cut(PROSE.lower())) == 10
+
+
+def test_lines_that_are_documents_stay_apart_for_a_model_too():
+    text = textwrap.fill(PROSE, 70)
+    corpus = corpus_of(text, settings=CorpusSettings(documents="line"))
+    assert len(tokenize(text, corpus.token_settings)) == corpus.sentence_count == 3

@@ -5,7 +5,7 @@ from core.messages import UserError
 from core.progress import Progress
 from core.text.reading import Reading
 from core.text.settings import CorpusSettings, SplitSettings, TokenSettings, View
-from core.text.split import split
+from core.text.split import HeldOut, split
 from core.text.tokenizer import corpus_of
 from tests.helpers import story
 
@@ -52,7 +52,7 @@ def test_a_sentence_that_the_view_empties_is_gone():
 
 
 def part_of_each_document(texts, **settings):
-    parts = split(corpus_of(*texts), SplitSettings(**settings))
+    parts = split(corpus_of(*texts), HeldOut(SplitSettings(**settings)), Progress())
     sizes = np.array([np.diff(part.document_tokens) for part in parts])
     assert (np.count_nonzero(sizes, axis=0) == 1).all()
     return sizes.argmax(axis=0).tolist()
@@ -74,10 +74,23 @@ def test_duplicates_fall_on_one_side():
 
 def test_one_long_text_is_split_in_blocks():
     corpus = corpus_of(story(1, 2000))
-    parts = split(corpus, SplitSettings())
+    parts = split(corpus, HeldOut(), Progress())
     assert sorted(np.concatenate([part.starts for part in parts])) == corpus.starts.tolist()
     assert all(part.sentence_count % 20 == 0 < part.sentence_count for part in parts)
 
 
 def test_a_tiny_text_is_not_split(corpus_c):
-    assert [part.token_count for part in split(corpus_c, SplitSettings())] == [9, 0, 0]
+    assert [part.token_count for part in split(corpus_c, HeldOut(), Progress())] == [9, 0, 0]
+
+
+def test_chinese_forms_fold_when_asked():
+    assert words(read("天氣 天气 ＡＩ", fold_traditional=True)) == ["天气", "天气", "ai"]
+    assert words(read("天氣 ＡＩ", fold_width=False)) == ["天氣", "ａｉ"]
+
+
+def test_own_test_files_take_the_place_of_the_share_and_leave_the_training_text():
+    texts = [story(seed, 8) for seed in range(100)]
+    own = corpus_of(texts[3], story(500))
+    parts = split(corpus_of(*texts), HeldOut(SplitSettings(validation=0), test=own), Progress())
+    assert parts.test.fingerprint == own.fingerprint
+    assert np.flatnonzero(np.diff(parts.training.document_tokens) == 0).tolist() == [3]

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
     QInputMethodEvent,
     QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QTextBlock,
     QTextCharFormat,
@@ -21,7 +22,7 @@ from app.i18n import tr
 from app.window.theme import colours, tint
 from app.window.widgets.text import scale_font
 from core.spelling.correction import Finding
-from core.spelling.lines import Findings
+from core.spelling.lines import Findings, word_key
 
 _PARAGRAPH = "\u2029"
 
@@ -104,7 +105,12 @@ class EditorField(QPlainTextEdit):
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        super().keyPressEvent(event)
+        if event.matches(QKeySequence.StandardKey.InsertLineSeparator):
+            self.insertPlainText(
+                "\n"
+            )  # Qt would put in U+2028, which other programs do not break at
+        else:
+            super().keyPressEvent(event)
         if event.text().isalpha() or event.text() == "'" or event.key() == Qt.Key.Key_Backspace:
             self._typed_at = self.textCursor().position()
 
@@ -117,6 +123,12 @@ class EditorField(QPlainTextEdit):
         super().mouseReleaseEvent(event)
         if event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection():
             self._click(event.position().toPoint())
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        """Dropped files are the window's to load."""
+        return not any(
+            url.isLocalFile() for url in source.urls()
+        ) and super().canInsertFromMimeData(source)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if not self._click(event.pos()):
@@ -149,7 +161,7 @@ class EditorField(QPlainTextEdit):
             # Findings count code points, and Qt counts UTF-16 units.
             units = list(accumulate((1 + (c > "\uffff") for c in text), initial=block.position()))
             for finding in findings:
-                if finding.word.lower() not in self.ignored:
+                if word_key(finding.word) not in self.ignored:
                     cursor = QTextCursor(block)
                     cursor.setPosition(units[finding.start])
                     cursor.setPosition(units[finding.end], QTextCursor.MoveMode.KeepAnchor)

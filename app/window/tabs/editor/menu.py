@@ -12,6 +12,7 @@ class CorrectionMenu(QMenu):
     chosen = Signal(object)  # a Candidate
     pointed_at = Signal(object)
     ignored = Signal()
+    added = Signal()
 
     def __init__(self, correction: Correction, field: QWidget) -> None:
         super().__init__(field)
@@ -26,6 +27,7 @@ class CorrectionMenu(QMenu):
             self.addAction(tr("No suggestions")).setEnabled(False)
         self.addSeparator()
         self.addAction(tr("Ignore this word")).triggered.connect(self.ignored)
+        self.addAction(tr("Add to dictionary")).triggered.connect(self.added)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """A writer who clicked in the word to mend it by hand can simply type."""

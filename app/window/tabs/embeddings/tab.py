@@ -1,9 +1,11 @@
 """The Embeddings tab: train word vectors, and explore them on a map."""
 
-from app.i18n import shown, tr
+from typing import Any
+
+from app.i18n import tr
 from app.window.jobs import Lane, Task
-from app.window.tabs.derived import ModelTab
 from app.window.tabs.embeddings.word_map import WordMap
+from app.window.tabs.models import ModelTab
 from app.window.widgets.layout import column, row, split
 from app.window.widgets.table import Column, DataTable
 from app.window.widgets.text import ElidedLabel, button, query_field
@@ -14,12 +16,13 @@ from core.embeddings.settings import EmbeddingSettings
 from core.embeddings.vectors import EmbeddingModel, Neighbour
 from core.messages import Message, msg
 from core.progress import Progress
-from core.text.corpus import Corpus
+from core.project.project import CorpusEntry
 
 _NEIGHBOURS, _MARKED = 30, 10
 
 
 class EmbeddingsTab(ModelTab[EmbeddingSettings]):
+    can_stop = True
     title = msg("Embeddings")
     action = msg("Train word vectors")
     about = msg(
@@ -53,23 +56,25 @@ class EmbeddingsTab(ModelTab[EmbeddingSettings]):
             (column(self.map, tools, stretch=self.map), 5),
             (column(self.query, self.table, stretch=self.table), 2),
         )
-        self.build_results(body, self.file_buttons)
+        self._projecting = self.task(Lane.QUERY)
+        self.build_model_results(body)
 
-    def make(self, corpus: Corpus, settings: EmbeddingSettings) -> None:
-        def work(progress: Progress) -> tuple[EmbeddingModel, Corpus, Projection]:
-            model = registry.train(corpus, settings, progress)
-            return model, corpus, self.prepare(model)
+    def train(self, source: CorpusEntry, settings: EmbeddingSettings, progress: Progress) -> Any:
+        return registry.train(source.corpus, settings, progress)
 
-        self.making.start(work, lambda made: self.adopt(*made), msg("Word vectors"), can_stop=True)
+    def present(self, model: EmbeddingModel | None) -> None:
+        def show(projection: Projection) -> None:
+            self.map.show_words(self.model.vectors.vocabulary.usual, projection)
+            self._find()
+            self.workspace.explain(self, projection.explain)
 
-    def prepare(self, model: EmbeddingModel) -> Projection:
-        return project(model.vectors)
-
-    def present(self, model: EmbeddingModel, prepared: Projection) -> None:
-        self.map.show_words(model.vectors.vocabulary.usual, prepared)
-        self._find()
-        if self.isVisible():
-            self.workspace.explain(prepared.explain)
+        self._finding.cancel()
+        self.table.fill(0)
+        self.map.show_words((), None)
+        if model:
+            self._projecting.start(lambda _: project(model.vectors), show)
+        else:
+            self._projecting.cancel()
 
     def file_kinds(self) -> dict[str, str]:
         return super().file_kinds() | {".txt": tr("word2vec text"), ".bin": tr("word2vec binary")}
@@ -77,7 +82,7 @@ class EmbeddingsTab(ModelTab[EmbeddingSettings]):
     def _show_all(self) -> None:
         self.map.redraw()
         if self.map.projection:
-            self.workspace.explain(self.map.projection.explain)
+            self.workspace.explain(self, self.map.projection.explain)
 
     def _choose(self, row: int) -> None:
         vectors = self.model.vectors
@@ -85,10 +90,12 @@ class EmbeddingsTab(ModelTab[EmbeddingSettings]):
         self._finding.start(lambda _: (row, vectors.neighbours(row, _NEIGHBOURS)), self._show)
 
     def _find(self) -> None:
-        vectors, word = self.model.vectors, self.query.text()
+        if self.map.projection is None:
+            return
+        vectors, reading, word = self.model.vectors, self.model.reading, self.query.text()
 
         def work(progress: Progress) -> tuple[int, list[Neighbour]]:
-            row = vectors.find(word)
+            row = vectors.find(word, reading)
             return row, vectors.neighbours(row, _NEIGHBOURS)
 
         if word.strip():
@@ -106,15 +113,15 @@ class EmbeddingsTab(ModelTab[EmbeddingSettings]):
             Column(tr("Cosine"), [one.similarity for one in self.neighbours], ".3f"),
         )
         self.map.choose([self._row, *(one.id for one in self.neighbours[:_MARKED])])
-        if self.isVisible():
+        if self.neighbours:
             self._explain(0)
 
     def _show_none(self, reason: Message) -> None:
         self.neighbours = []
-        self.table.empty = shown(reason)
-        self.table.fill(0)
+        self.table.say(reason)
         self.map.choose([])
+        self.workspace.explain(self, None)
 
     def _explain(self, place: int) -> None:
         vectors, row, neighbour = self.model.vectors, self._row, self.neighbours[place]
-        self.workspace.explain(lambda: vectors.explain(row, neighbour))
+        self.workspace.explain(self, lambda: vectors.explain(row, neighbour))

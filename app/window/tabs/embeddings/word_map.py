@@ -49,7 +49,7 @@ class WordMap(Plot):
         self.canvas.mpl_connect("figure_leave_event", lambda _: self.tip.hide())
         self.canvas.mpl_connect("resize_event", lambda _: self._moved())
 
-    def show_words(self, words: Sequence[str], projection: Projection) -> None:
+    def show_words(self, words: Sequence[str], projection: Projection | None) -> None:
         self._words, self.projection, self._chosen = words, projection, []
         self.redraw()
 
@@ -57,7 +57,9 @@ class WordMap(Plot):
         """Mark a word and its neighbours. The view stays, if they are in it."""
         limits = self.axes.get_xlim(), self.axes.get_ylim()
         self._chosen = rows
-        keep = all(self.axes.bbox.contains(*place) for place in self.places(rows[:1]))
+        keep = self.isVisible() and all(
+            self.axes.bbox.contains(*place) for place in self.places(rows[:1])
+        )
         self.redraw()
         if keep:
             self.axes.set(xlim=limits[0], ylim=limits[1])
@@ -116,7 +118,7 @@ class WordMap(Plot):
         for row, (x, y) in tries:
             chosen, word = row in self._chosen, self._words[row]
             text = word if len(word) <= _LONGEST_LABEL else word[:_LONGEST_LABEL] + "…"
-            width = self._width(text) * (1.17 if chosen else 1)
+            width = self._width(text) * (1.25 if chosen else 1)
             corners = [(dx, dy) for dx in (_OFFSET, -_OFFSET - width) for dy in (0, -_HEIGHT)]
             for dx, dy in corners if chosen or len(places) < _MOST_LABELS else corners[:1]:
                 box = x + dx, y + dy, x + dx + width, y + dy + _HEIGHT
@@ -139,7 +141,7 @@ class WordMap(Plot):
             offset,
             textcoords="offset points",
             gid=str(row),
-            color=c.second if chosen else c.muted if self._chosen else c.text,
+            color=c.second if chosen else c.text,
             bbox={"facecolor": c.base, "edgecolor": "none", "alpha": 0.6, "pad": 0.3},
             fontweight="bold" if chosen else "normal",
         )

@@ -1,0 +1,79 @@
+"""The main window's menus."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from app import __version__
+from app.i18n import shown, tr
+from core.text.samples import SAMPLES
+
+if TYPE_CHECKING:
+    from app.window.main_window import MainWindow
+
+
+def add_menus(window: "MainWindow") -> None:
+    _add_file_menu(window)
+    _add_view_menu(window)
+    about = tr(
+        "Wordbench {version}\n\nA workbench for language models and text representation, in "
+        "English and Chinese. Your text never leaves this computer.",
+        version=__version__,
+    )
+    _add(
+        window.menuBar().addMenu(tr("&Help")),
+        tr("&About Wordbench"),
+        lambda: QMessageBox.about(window, tr("About Wordbench"), about),
+    ).setMenuRole(QAction.MenuRole.AboutRole)
+
+
+def _add_file_menu(window: "MainWindow") -> None:
+    menu, projects, loader = (
+        window.menuBar().addMenu(tr("&File")),
+        window.projects,
+        window.corpus.loader,
+    )
+    _add(menu, tr("&New project"), projects.new, "Ctrl+N")
+    _add(menu, tr("&Open project…"), projects.open, "Ctrl+Shift+O")
+    recent = menu.addMenu(tr("&Recent projects"))
+
+    def list_recent() -> None:
+        recent.clear()
+        for path in projects.recent:
+            _add(recent, str(path).replace("&", "&&"), lambda path=path: projects.open(path))
+        recent.setEnabled(not recent.isEmpty())
+
+    menu.aboutToShow.connect(list_recent)
+    _add(menu, tr("&Save project"), projects.save, "Ctrl+S")
+    _add(menu, tr("Save project &as…"), projects.save_as, "Ctrl+Shift+S")
+    menu.addSeparator()
+    _add(menu, tr("Open &text files…"), loader.choose_files, "Ctrl+O")
+    _add(menu, tr("Open a &folder…"), loader.choose_folder)
+    for name, sample in SAMPLES.items():
+        _add(menu, shown(sample.name), lambda name=name: loader.load([name]))
+    menu.addSeparator()
+    _add(menu, tr("&Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+
+def _add_view_menu(window: "MainWindow") -> None:
+    menu = window.menuBar().addMenu(tr("&View"))
+    for i in range(window.tabs.count()):
+        _add(menu, window.tabs.tabText(i), lambda i=i: window.go_to(i), f"Ctrl+{i + 1}")
+    menu.addSeparator()
+    window.dock.toggleViewAction().setShortcut(QKeySequence("F9"))
+    menu.addAction(window.dock.toggleViewAction())
+    themes, group = menu.addMenu(tr("&Appearance")), QActionGroup(window)
+    names = {"system": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}
+    for name, label in names.items():
+        action = group.addAction(_add(themes, label, lambda name=name: window.set_theme(name)))
+        action.setCheckable(True)
+        action.setChecked(name == window.preferences.value("theme", "system"))
+
+
+def _add(menu: QMenu, text: str, call: Callable[..., object], shortcut: str = "") -> QAction:
+    action = menu.addAction(text)
+    action.setShortcut(QKeySequence(shortcut))
+    action.triggered.connect(lambda: call())
+    return action

@@ -1,0 +1,198 @@
+"""New, Open, Save and Close for projects, so that no work is lost unasked."""
+
+import dataclasses
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QSettings, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from app.folders import data_folder
+from app.i18n import tr
+from app.window.draft import Draft, locked
+from app.window.jobs import Lane, Task
+from app.window.widgets import dialogs
+from app.window.workspace import Workspace
+from core.messages import UserError, describe, msg
+from core.project import folder as folders
+from core.project.project import Project
+
+_MOST_RECENT = 8
+
+
+class Projects(QObject):
+    changed = Signal()  # the folder, or whether there is unsaved work
+    failed = Signal(object)
+    notice = Signal(object)
+
+    def __init__(self, workspace: Workspace, preferences: QSettings, window: QWidget) -> None:
+        super().__init__(window)
+        self.folder: Path | None = None
+        self._workspace, self._preferences, self._window = workspace, preferences, window
+        self._saved = workspace.project
+        self._lock: QLockFile | None = None
+        self._draft = Draft(data_folder())
+        self._drafted: str | None = None  # the text that the draft holds
+        self._opened = object()  # stands for the project in the window, through all its changes
+        self._recovered_text: str | None = None
+        self.opening = Task(workspace.jobs, Lane.LOADING, self)
+        self.saving = Task(workspace.jobs, Lane.SAVING, self)
+        self.saving.failed.connect(self.failed)
+        self.opening.failed.connect(self.failed)
+        self.opening.failed.connect(self._restore_text)
+        self.opening.cancelled.connect(self._restore_text)
+        self._drafting = QTimer(self, singleShot=True, interval=1000)
+        self._drafting.timeout.connect(self._keep_draft)
+        workspace.changed.connect(self._note_change)
+
+    @property
+    def name(self) -> str:
+        return self.folder.name.removesuffix(folders.SUFFIX) if self.folder else tr("Untitled")
+
+    @property
+    def unsaved(self) -> bool:
+        return self._workspace.project != self._saved
+
+    @property
+    def recent(self) -> list[Path]:
+        return [Path(name) for name in str(self._preferences.value("recent", "")).splitlines()]
+
+    def resume(self, wanted: Path | None = None) -> None:
+        """At start: open the project that is asked for, or what a crash left, or the last one."""
+        if recovered := self._draft.recover():
+            self._recovered_text = recovered.text
+            if wanted and recovered.folder != folders.project_folder(wanted):
+                self.notice.emit(
+                    msg("{path} was not opened yet: save this text first.", path=wanted)
+                )
+            wanted = recovered.folder
+        elif not wanted and (last := str(self._preferences.value("last", ""))):
+            wanted = Path(last)
+        if not (wanted and self._open(wanted)):
+            self._restore_text()
+
+    def new(self) -> None:
+        self.settle(lambda: self._adopt(Project(), None, None))
+
+    def open(self, path: Path | None = None) -> None:
+        if chosen := path or dialogs.ask_folder(self._window, tr("Open a project's folder")):
+            self.settle(lambda: self._open(chosen))
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        if self.folder:
+            self._save(self.folder, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        kinds = {folders.SUFFIX: tr("Wordbench project")}
+        if path := dialogs.ask_save_path(self._window, tr("Save project"), self.name, kinds):
+            self._save(path.resolve(), then)
+
+    def settle(self, then: Callable[[], object]) -> None:
+        """Go on once the work is saved, or the user has let it go."""
+        self._workspace.flush_wanted.emit()
+        answer = dialogs.ask_to_save(self._window, self.name) if self.unsaved else False
+        if answer:
+            self.save(lambda: self.settle(then))  # the user may have typed during the save
+        elif answer is not None:
+            then()
+
+    def close(self) -> None:
+        """After `settle`."""
+        self._drafting.stop()
+        self._draft.discard()
+        self._draft.release()
+        self._set_folder(self.folder, None)
+
+    def _take(self, folder: Path) -> QLockFile | None:
+        """The folder's lock; or None, and a message."""
+        lock = self._lock if folder == self.folder else locked(folder / folders.LOCK)
+        if lock is None:
+            self.failed.emit(msg("{path} is open in another Wordbench window.", path=folder))
+        return lock
+
+    def _open(self, path: Path) -> bool:
+        folder = folders.project_folder(path) or path
+        if lock := self._take(folder):
+            self.opening.start(
+                lambda progress: folders.open_project(folder, progress),
+                lambda project: self._adopt(project, folder, lock),
+                msg("Opening {name}", name=folder.name),
+            )
+        return lock is not None
+
+    def _save(self, folder: Path, then: Callable[[], object]) -> None:
+        if self.saving.busy:  # two saves must never clear up after each other
+            QTimer.singleShot(50, self, lambda: self._save(folder, then))
+            return
+        try:
+            if folder != self.folder:
+                folders.check_target(folder)
+            folder.mkdir(exist_ok=True)
+        except (OSError, UserError) as error:
+            self.failed.emit(describe(error))
+            return
+        self._workspace.flush_wanted.emit()
+        project, opened = self._workspace.project, self._opened
+
+        def done(_: None) -> None:
+            if opened is self._opened:
+                self._saved = project
+                self._set_folder(folder, lock)
+                self._keep_draft()
+                then()
+
+        if lock := self._take(folder):
+            title = msg("Saving {name}", name=folder.name)
+            self.saving.start(
+                lambda progress: folders.save_project(project, folder, progress), done, title
+            )
+
+    def _adopt(self, project: Project, folder: Path | None, lock: QLockFile | None) -> None:
+        self._saved, self._opened = project, object()
+        self._workspace.replace(project)
+        self._set_folder(folder, lock)
+        self._restore_text()
+        self._keep_draft()
+
+    def _restore_text(self) -> None:
+        text, self._recovered_text = self._recovered_text, None
+        if text is not None:
+            self._drafted = text
+            self._workspace.replace(dataclasses.replace(self._workspace.project, editor_text=text))
+            self.notice.emit(
+                msg("Wordbench did not close properly. The editor's text is restored.")
+            )
+
+    def _set_folder(self, folder: Path | None, lock: QLockFile | None) -> None:
+        if self._lock and self._lock is not lock:
+            self._lock.unlock()
+        self.folder, self._lock = folder, lock
+        self._preferences.setValue("last", str(folder or ""))
+        if folder:
+            recent = list(dict.fromkeys([folder, *self.recent]))[:_MOST_RECENT]
+            self._preferences.setValue("recent", "\n".join(map(str, recent)))
+        self._preferences.sync()
+        self.changed.emit()
+
+    def _note_change(self) -> None:
+        if not self._drafting.isActive():
+            self._drafting.start()
+        self.changed.emit()
+
+    def _keep_draft(self) -> None:
+        if self._recovered_text is not None:
+            return
+        text = self._workspace.project.editor_text
+        try:
+            if text == self._saved.editor_text:
+                self._draft.discard()
+                self._drafted = None
+            elif text != self._drafted:
+                self._draft.keep(self.folder, text)
+                self._drafted = text
+        except (OSError, UserError) as error:
+            self.failed.emit(
+                msg("The editor's text would not survive a crash. {reason}", reason=describe(error))
+            )

@@ -1,0 +1,1 @@
+"""The Corpus tab: loading text, and a page for each way to explore it."""

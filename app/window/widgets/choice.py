@@ -1,0 +1,34 @@
+"""A drop-down list whose entries change."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from PySide6.QtWidgets import QComboBox
+
+
+class Choice(QComboBox):
+    """Connect to `activated`, which tells only of the user's own choices."""
+
+    def __init__(self, name: str, characters: int = 8) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.setMaxVisibleItems(20)
+        self.setMinimumContentsLength(characters)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._entries: list[tuple[str, Any]] = []
+
+    def offer(self, entries: Iterable[tuple[str, Any]], chosen: Any = ...) -> None:
+        """Labels and their values. Unless another is `chosen`, the value stays if it is offered."""
+        chosen = self.value if chosen is ... else chosen
+        entries = list(entries)
+        if entries != self._entries:
+            self._entries = entries
+            self.clear()
+            self.addItems([label for label, _ in entries])
+        values = [value for _, value in entries]
+        self.setCurrentIndex(values.index(chosen) if chosen in values else 0)
+
+    @property
+    def value(self) -> Any:
+        return self._entries[self.currentIndex()][1] if self._entries else None

@@ -1,0 +1,1 @@
+"""Projects: corpora, models and the editor's text, together in one folder."""

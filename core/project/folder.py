@@ -1,0 +1,167 @@
+"""A project's folder: `project.json`, and a file for each corpus and model that it names.
+
+Those files never change. A save writes the new ones, then replaces the index in one step, and only
+then deletes what is no longer named. So a save that fails anywhere leaves the old project whole.
+"""
+
+import contextlib
+import dataclasses
+import functools
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from core.lm.held_out import Measured
+from core.lm.perplexity import Perplexity
+from core.messages import UserError, msg
+from core.progress import Progress
+from core.project.corpus_file import load_corpus_file, save_corpus
+from core.project.project import CorpusEntry, ModelEntry, Project
+from core.registry import load_model, save_model
+from core.storage.arrays import FORMAT_VERSION, newer
+from core.storage.atomic import is_scratch, write_bytes
+from core.text.corpus import Corpus
+from core.text.settings import SplitSettings
+from core.text.split import HeldOut
+
+INDEX = "project.json"
+LOCK = ".lock"
+SUFFIX = ".wordbench"
+_PARTS = "corpora", "models"
+_ID = re.compile("[0-9a-f]{32}")
+
+
+def project_folder(path: Path) -> Path | None:
+    """The project that a path names: its folder or its index."""
+    folder = path.parent if path.name == INDEX else path
+    return folder.resolve() if (folder / INDEX).is_file() else None
+
+
+def check_target(folder: Path) -> None:
+    """Refuse to put a project among someone's other files."""
+    if folder.is_file() or (folder.is_dir() and not all(map(_is_ours, folder.iterdir()))):
+        raise UserError(msg("{path} already holds something else. Give another name.", path=folder))
+
+
+def save_project(project: Project, folder: Path, progress: Progress) -> None:
+    if not _has_our_index(folder):
+        check_target(folder)
+    writers: dict[Path, Callable[[Path], None]] = {}
+    for entry in project.corpora:
+        for corpus in filter(None, (entry.corpus, entry.held_out.validation, entry.held_out.test)):
+            writers[_file(folder, "corpora", corpus.id)] = functools.partial(save_corpus, corpus)
+    for model in project.models:
+        writers[_file(folder, "models", model.id)] = functools.partial(save_model, model.model)
+
+    for part in _PARTS:
+        (folder / part).mkdir(parents=True, exist_ok=True)
+    missing = [path for path in writers if not path.exists()]
+    try:
+        for done, path in enumerate(missing):
+            progress.update(done / len(missing), msg("Writing"))
+            writers[path](path)
+        progress.check()
+    except BaseException:
+        for path in missing:  # on a full disk, give the room back
+            path.unlink(missing_ok=True)
+        raise
+    index = json.dumps(_index(project), ensure_ascii=False, indent=1)
+    write_bytes(folder / INDEX, index.encode(errors="replace"))
+
+    for path in [*folder.iterdir(), *(p for part in _PARTS for p in (folder / part).iterdir())]:
+        ours = path.parent != folder and path.suffix == ".safetensors" and _ID.fullmatch(path.stem)
+        if (ours or is_scratch(path)) and path not in writers:
+            with contextlib.suppress(OSError):  # Windows keeps a mapped file until a later save
+                path.unlink()
+
+
+def open_project(folder: Path, progress: Progress) -> Project:
+    def corpus(record: dict[str, str]) -> Corpus:
+        progress.check()
+        return load_corpus_file(_file(folder, "corpora", record["file"]), str(record["name"]))
+
+    def corpus_entry(record: dict[str, Any]) -> CorpusEntry:
+        own = (record[part] and corpus(record[part]) for part in ("validation", "test"))
+        held_out = HeldOut(SplitSettings().updated(record["split"]), *own)
+        return CorpusEntry(corpus(record), held_out, str(record["id"]))
+
+    def model_entry(record: dict[str, Any]) -> ModelEntry:
+        progress.check()
+        model, measured = load_model(_file(folder, "models", record["id"])), record["measured"]
+        if measured:
+            result = Perplexity(**measured["perplexity"])
+            measured = Measured(str(measured["corpus"]), result, float(measured["seen"]))
+        return ModelEntry(str(record["name"]), model, str(record["corpus"]), measured, record["id"])
+
+    if not (folder / INDEX).is_file():
+        raise UserError(msg("There is no Wordbench project at {path}.", path=folder))
+    try:
+        index = json.loads((folder / INDEX).read_bytes())
+        if index["format"] > FORMAT_VERSION:
+            raise newer(folder)
+        return Project(
+            tuple(map(corpus_entry, index["corpora"])),
+            tuple(map(model_entry, index["models"])),
+            str(index["editor_text"]),
+            tuple(map(str, index["dictionary"])),
+            str(index["current"]),
+        )
+    except (KeyError, TypeError, ValueError, RecursionError):
+        reason = msg("{path} is not a Wordbench project, or it is damaged.", path=folder)
+        raise UserError(reason) from None
+
+
+def _index(project: Project) -> dict[str, Any]:
+    def named(corpus: Corpus | None) -> dict[str, str] | None:
+        return {"name": corpus.name, "file": corpus.id} if corpus else None
+
+    return {
+        "format": FORMAT_VERSION,
+        "current": project.current,
+        "corpora": [
+            {
+                "id": entry.id,
+                **(named(entry.corpus) or {}),
+                "split": entry.held_out.settings.record(),
+                "validation": named(entry.held_out.validation),
+                "test": named(entry.held_out.test),
+            }
+            for entry in project.corpora
+        ],
+        "models": [
+            {
+                "id": entry.id,
+                "name": entry.name,
+                "corpus": entry.corpus_id,
+                "measured": entry.measured
+                and entry.measured._asdict()
+                | {"perplexity": dataclasses.asdict(entry.measured.perplexity)},
+            }
+            for entry in project.models
+        ],
+        "dictionary": project.dictionary,
+        "editor_text": project.editor_text,
+    }
+
+
+def _file(folder: Path, part: str, id: str) -> Path:
+    if not _ID.fullmatch(id):
+        raise ValueError("an id must not lead out of the folder")
+    return folder / part / f"{id}.safetensors"
+
+
+def _has_our_index(folder: Path) -> bool:
+    """Other programs have files of that name too."""
+    try:
+        return {"format", "corpora", "editor_text"} <= set(
+            json.loads((folder / INDEX).read_bytes())
+        )
+    except (OSError, TypeError, ValueError, RecursionError):
+        return False
+
+
+def _is_ours(path: Path) -> bool:
+    """Whether a first save that was cut short may have left it."""
+    return path.name in (*_PARTS, LOCK, ".DS_Store") or is_scratch(path)

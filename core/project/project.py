@@ -1,0 +1,91 @@
+"""A project as a value: each change gives a new one, so a save can work on a thread."""
+
+import uuid
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from core.lm.held_out import Measured
+from core.text.corpus import Corpus
+from core.text.split import HeldOut
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+@dataclass(frozen=True)
+class CorpusEntry:
+    corpus: Corpus
+    held_out: HeldOut = HeldOut()  # noqa: RUF009
+    id: str = field(default_factory=new_id)  # stays as the corpus is edited
+
+    @property
+    def name(self) -> str:
+        return self.corpus.name
+
+
+@dataclass(frozen=True)
+class ModelEntry:
+    name: str
+    model: Any
+    corpus_id: str = ""  # of the corpus that it was trained on; none if it came from a file
+    measured: Measured | None = None
+    id: str = field(default_factory=new_id)
+
+
+@dataclass(frozen=True)
+class Project:
+    corpora: tuple[CorpusEntry, ...] = ()
+    models: tuple[ModelEntry, ...] = ()
+    editor_text: str = ""
+    dictionary: tuple[str, ...] = ()
+    current: str = field(default="", compare=False)  # the id of the corpus entry in use
+
+    @property
+    def entry(self) -> CorpusEntry | None:
+        return self.find_corpus(self.current) or next(reversed(self.corpora), None)
+
+    def find_corpus(self, id: str) -> CorpusEntry | None:
+        return next((entry for entry in self.corpora if entry.id == id), None)
+
+    def find_model(self, id: str) -> ModelEntry | None:
+        return next((entry for entry in self.models if entry.id == id), None)
+
+    def add_corpus(self, corpus: Corpus) -> Self:
+        """It becomes the one in use."""
+        entry = CorpusEntry(corpus.renamed(_unique(corpus.name, self.corpora)))
+        return replace(self, corpora=(*self.corpora, entry), current=entry.id)
+
+    def add_model(self, entry: ModelEntry) -> Self:
+        named = replace(entry, name=_unique(entry.name, self.models))
+        return replace(self, models=(*self.models, named))
+
+    def change(self, id: str, **changes: Any) -> Self:
+        """Change fields of a corpus entry or a model entry, if it is still there."""
+        return replace(
+            self,
+            corpora=tuple(replace(e, **changes) if e.id == id else e for e in self.corpora),
+            models=tuple(replace(e, **changes) if e.id == id else e for e in self.models),
+        )
+
+    def rename(self, id: str, name: str) -> Self:
+        if entry := self.find_corpus(id):
+            others = (other for other in self.corpora if other is not entry)
+            return self.change(id, corpus=entry.corpus.renamed(_unique(name, others)))
+        return self.change(id, name=_unique(name, (e for e in self.models if e.id != id)))
+
+    def remove(self, id: str) -> Self:
+        return replace(
+            self,
+            corpora=tuple(entry for entry in self.corpora if entry.id != id),
+            models=tuple(entry for entry in self.models if entry.id != id),
+        )
+
+
+def _unique(name: str, others: Iterable[CorpusEntry | ModelEntry]) -> str:
+    taken, unique, number = {other.name for other in others}, name, 1
+    while unique in taken:
+        number += 1
+        unique = f"{name} {number}"
+    return unique

@@ -1,0 +1,199 @@
+"""Every place where a word, a phrase or a pattern occurs, with its context."""
+
+import dataclasses
+import fnmatch
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.explanation import Explanation, Step, working
+from core.messages import UserError, msg
+from core.progress import Progress
+from core.text.chinese import HAN
+from core.text.corpus import Corpus
+from core.text.pages import Mark, Page, page_edges, page_of
+from core.text.ranges import batches
+from core.text.reading import plain
+from core.text.tokenizer import tokenize
+
+_CONTEXT_BYTES = 110
+_SORTED_WORDS = 3
+_TOKENS_PER_SEARCH = 20_000
+_PATTERN_SECONDS = 0.4  # for each run of tokens; only a pattern that backtracks wildly needs more
+_WILDCARD = re.compile(r"\*|\?\w")
+
+
+class Line(NamedTuple):
+    left: str
+    hit: str
+    right: str
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """Each hit's span in the corpus's bytes, and the tokens that it touches."""
+
+    corpus: Corpus
+    starts: np.ndarray
+    ends: np.ndarray
+    first_tokens: np.ndarray
+    end_tokens: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def document(self, hit: int) -> int:
+        return (
+            int(np.searchsorted(self.corpus.document_tokens, self.first_tokens[hit], "right")) - 1
+        )
+
+    def line(self, hit: int) -> Line:
+        document, start, end = self.document(hit), int(self.starts[hit]), int(self.ends[hit])
+        low, high = self.corpus.document_bytes[document : document + 2].tolist()
+        edges = max(low, start - _CONTEXT_BYTES), start, end, min(high, end + _CONTEXT_BYTES)
+        left, middle, right = (
+            " ".join(self._text(edges[i], edges[i + 1]).split()) for i in range(3)
+        )
+        return Line(left, middle, right)
+
+    def page_number(self, hit: int) -> int:
+        edges = page_edges(self.corpus, self.document(hit))
+        return int(np.searchsorted(edges, self.first_tokens[hit], "right")) - 1
+
+    def page(self, hit: int, number: int) -> Page:
+        """A page of the hit's document, on which the hit is marked with the key 0."""
+        page = page_of(self.corpus, self.document(hit), number)
+        if not page.span.start <= self.first_tokens[hit] < page.span.stop:
+            return page
+        origin = int(self.corpus.starts[page.span.start])
+        start, end = (len(self._text(origin, at[hit])) for at in (self.starts, self.ends))
+        return page._replace(marks=[Mark(start, min(end, len(page.text)), 0, 1)])
+
+    def sorted_by(self, side: str, progress: Progress) -> "Hits":
+        """Alphabetically by the words to the `left`, nearest first, or to the `right`."""
+        corpus = self.corpus
+        documents = np.searchsorted(corpus.document_tokens, self.first_tokens, "right")
+        low, high = corpus.document_tokens[documents - 1], corpus.document_tokens[documents]
+        folded = [text.casefold() for text in corpus.types]
+        rank_of = {text: rank for rank, text in enumerate(sorted(set(folded)))}
+        ranks = np.array([rank_of[text] for text in folded], np.int32)
+        order = np.arange(len(self))
+        for step in reversed(range(_SORTED_WORDS)):
+            progress.check()
+            at = self.first_tokens - 1 - step if side == "left" else self.end_tokens + step
+            keys = np.where((low <= at) & (at < high), ranks[corpus.ids.take(at, mode="clip")], -1)
+            order = order[np.argsort(keys[order], kind="stable")]
+        columns = (getattr(self, field.name)[order] for field in dataclasses.fields(self)[1:])
+        return Hits(corpus, *columns)
+
+    def dispersion(self, bins: int) -> np.ndarray:
+        """The hits in each of so many equal parts of the corpus."""
+        return np.bincount(self.first_tokens * bins // self.corpus.token_count, minlength=bins)
+
+    def explain(self) -> Explanation:
+        tokens = self.corpus.token_count
+        documents = np.searchsorted(self.corpus.document_tokens, self.first_tokens, "right")
+        rate = working("{} / {} × {}", len(self), tokens, 1_000_000)
+        return Explanation(
+            msg("Hits"),
+            len(self),
+            (
+                Step(
+                    msg("Documents with a hit"),
+                    "",
+                    "",
+                    int(np.count_nonzero(np.bincount(documents))),
+                ),
+                Step(
+                    msg("Hits in a million tokens"), "c / N × 10⁶", rate, len(self) / tokens * 1e6
+                ),
+                Step(msg("Hits"), "c", "", len(self)),
+            ),
+            notes=(msg("A hit never runs from one document into the next."),),
+        )
+
+    def _text(self, start: int, end: int) -> str:
+        return self.corpus.text[start:end].tobytes().decode(errors="ignore")
+
+
+def find(
+    corpus: Corpus, query: str, progress: Progress, regex: bool = False, match_case: bool = False
+) -> Hits:
+    """Words match whole tokens, where * is any letters and ? is one.
+
+    Chinese is looked for in the text itself, as a pattern is, to be found however it was cut.
+    """
+    if regex:
+        return _find_pattern(corpus, query, match_case, progress)
+    if HAN.search(query) and not corpus.settings.tokens.tagged:
+        parts = {"*": r"\w{0,4}?", "?": r"\w", " ": r"\s*"}
+        pattern = r"(?:\r?\n)?".join(parts.get(c) or re.escape(c) for c in query.strip())
+        return _find_pattern(corpus, pattern, match_case, progress)
+    return _find_words(corpus, query, match_case, progress)
+
+
+def _find_words(corpus: Corpus, query: str, match_case: bool, progress: Progress) -> Hits:
+    def form(text: str) -> str:
+        return plain(text) if match_case else plain(text).lower()
+
+    words: list[str] = []
+    for part in query.split():
+        tokens = (token.text for s in tokenize(part, corpus.settings.tokens) for token in s)
+        words += [part] if _WILDCARD.search(part) else tokens
+    forms, firsts = list(map(form, corpus.types)), np.arange(0)
+    for step, word in enumerate(map(form, words)):
+        progress.update(step / len(words))
+        matches = word.__eq__
+        if _WILDCARD.search(word):
+            matches = re.compile(fnmatch.translate(word.replace("[", "[[]"))).match  # type: ignore[assignment]
+        wanted = np.fromiter(map(bool, map(matches, forms)), bool, len(forms))
+        if step == 0:
+            firsts = np.flatnonzero(
+                wanted.take(corpus.ids[: max(corpus.token_count - len(words) + 1, 0)])
+            )
+        else:
+            firsts = firsts[wanted[corpus.ids[firsts + step]]]
+    if len(words) > 1:
+        ends = corpus.document_tokens[np.searchsorted(corpus.document_tokens, firsts, "right")]
+        firsts = firsts[firsts + len(words) <= ends]
+    lasts = firsts + len(words) - 1
+    sizes = np.zeros(len(forms), np.uint32)
+    used = np.flatnonzero(np.bincount(corpus.ids[lasts])).tolist()
+    sizes[used] = [len(corpus.types[i].encode()) for i in used]
+    ends = corpus.starts[lasts] + sizes[corpus.ids[lasts]]
+    return Hits(corpus, corpus.starts[firsts], ends, firsts, lasts + 1)
+
+
+def _find_pattern(corpus: Corpus, pattern: str, match_case: bool, progress: Progress) -> Hits:
+    import regex
+
+    try:
+        compiled = regex.compile(pattern, regex.MULTILINE | (0 if match_case else regex.IGNORECASE))
+    except (regex.error, RecursionError, OverflowError) as error:
+        raise UserError(msg("That is no regular expression: {reason}.", reason=error)) from None
+    sentences = np.append(corpus.starts[corpus.sentence_offsets[:-1]], len(corpus.text))
+
+    def search(span: tuple[int, int]) -> np.ndarray:
+        """A hit begins in these sentences, and may run on into the next."""
+        start, end, beyond = sentences.take([*span, span[1] + 1], mode="clip")
+        data = corpus.text[start:beyond]
+        seconds = _PATTERN_SECONDS * max(len(data) / (10 * _TOKENS_PER_SEARCH), 1)
+        found = compiled.finditer(data.tobytes().decode(), concurrent=True, timeout=seconds)
+        spans = np.array([one.span() for one in found if one[0].strip()], np.int64).reshape(-1, 2)
+        if len(spans):
+            spans = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))[spans] + start
+        return spans[spans[:, 0] < end]
+
+    try:
+        parts = progress.map(search, batches(corpus.sentence_offsets, _TOKENS_PER_SEARCH))
+    except TimeoutError:
+        reason = msg("That pattern takes too long. Avoid a repeat inside a repeat, as in (a+)+.")
+        raise UserError(reason) from None
+    starts, ends = np.concatenate(parts).astype(np.uint32).T
+    limits = corpus.document_bytes[np.searchsorted(corpus.document_bytes, starts, "right")]
+    whole = (ends <= limits) & (starts >= np.append(0, ends[:-1]))
+    starts, ends = starts[whole], ends[whole]
+    firsts = np.searchsorted(corpus.starts, starts, "right") - 1
+    return Hits(corpus, starts, ends, firsts, np.searchsorted(corpus.starts, ends))

@@ -1,0 +1,143 @@
+import errno
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from app.folders import data_folder
+from tests.app.window.driver import Driver, rows
+from tests.helpers import CORPUS_C
+
+
+@pytest.fixture
+def place(tmp_path):
+    return tmp_path / "课程 one.wordbench"
+
+
+def save(user, place):
+    user.will_choose(place)
+    user.trigger("Save project")
+
+
+def test_the_last_project_reopens_whole_after_its_files_have_gone(
+    user, window, open_window, qtbot, monkeypatch, story_folder, place
+):
+    user.tour(story_folder)
+    user.type(user.go_to(window.editor).field, "My note")
+    figure = window.ngrams.perplexity.value.text()
+    assert window.isWindowModified()
+    save(user, place)
+    assert not window.isWindowModified() and "课程 one" in window.windowTitle()
+    assert window.close()
+    shutil.rmtree(story_folder)
+
+    later = Driver(open_window(), qtbot, monkeypatch)
+    later.wait()
+    window = later.window
+    assert window.editor.field.toPlainText() == "My note"
+    assert len(rows(window.corpus.documents.table)) == 12
+    assert window.ngrams.perplexity.value.text() == figure
+    assert window.embeddings.map.projection and window.neural.model
+    assert not window.isWindowModified()
+    later.trigger("New project")
+    assert (window.workspace.corpus, window.neural.model, window.editor.field.lines()) == (
+        None,
+        None,
+        [""],
+    )
+    window.projects.open(window.projects.recent[0])
+    later.wait()
+    assert len(window.workspace.project.models) == 3
+
+
+def test_models_are_kept_renamed_used_elsewhere_and_deleted(user, window, story_folder, tmp_path):
+    user.load(story_folder)
+    tab = user.go_to(window.ngrams)
+    user.click(tab.main_button)
+    user.will_answer(ask_name="Trigrams", confirm=True)
+    user.trigger("Rename…")
+    user.set(tab, "order", 1)
+    user.click(tab.main_button)
+    user.choose(tab.models, "Trigrams")
+    assert "Order: 3" in tab.origin.text()
+
+    (tmp_path / "c.txt").write_text(CORPUS_C)
+    user.load(tmp_path / "c.txt")
+    user.go_to(tab)
+    user.click("Measure on this corpus")
+    assert "measured on “c.txt”" in tab.notice.text()
+    assert tab.unknown.value.text() == "58.33%"
+    user.choose(window.editor.models, "General + Trigrams")
+    user.trigger("Delete…")
+    assert tab.model.trie.order == 1
+    assert window.editor.models.currentText() == "General English"
+    user.trigger("Delete…")
+    assert tab.ready.isVisible() and user.why is None
+
+
+@pytest.mark.parametrize("answer", ["Cancel", "Discard", "Save"])
+def test_closing_asks_about_unsaved_work(user, window, place, answer):
+    def reply():
+        QApplication.activeModalWidget().button(QMessageBox.StandardButton[answer]).click()
+
+    window.editor.field.insertPlainText("unsaved")
+    user.will_choose(place)
+    QTimer.singleShot(0, reply)
+    window.close()
+    if answer != "Cancel":
+        user.until(lambda: not window.isVisible())
+        assert not list(data_folder().glob("draft*.json"))
+    assert window.isVisible() == (answer == "Cancel")
+    assert (place / "project.json").exists() == (answer == "Save")
+
+
+def test_a_save_that_fails_keeps_the_window_open(user, window, place, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    window.editor.field.insertPlainText("unsaved")
+    user.will_choose(place)
+    user.will_answer(ask_to_save=True)
+    monkeypatch.setattr(os, "fsync", full)
+    window.close()
+    user.wait()
+    assert window.isVisible() and window.isWindowModified()
+    assert "No space left" in window.tab.error.text()
+
+
+def test_the_editors_text_survives_a_crash(user, window, open_window, qtbot, place):
+    window.editor.field.insertPlainText("saved")
+    save(user, place)
+    window.close()
+    code = """if True:
+        import os
+        from PySide6.QtWidgets import QApplication
+        from app.folders import data_folder
+        from app.window.main_window import MainWindow
+
+        application, window = QApplication([]), MainWindow()
+        window.projects.resume()
+        while not window.projects.folder:
+            application.processEvents()
+        window.editor.field.appendPlainText("then 熊猫")
+        while not list(data_folder().glob("draft*.json")):
+            application.processEvents()
+        os._exit(9)
+    """
+    assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 9
+    window = open_window()
+    qtbot.waitUntil(lambda: window.editor.field.lines() == ["saved", "then 熊猫"])
+    assert window.projects.folder == place and window.isWindowModified()
+
+
+def test_a_second_window_cannot_write_over_the_first(user, window, open_window, place):
+    save(user, place)
+    second = open_window()
+    assert "open in another Wordbench window" in second.tab.error.text()
+    assert second.projects.folder is None
+    second.projects.save_as()
+    assert "already holds something else" in second.tab.error.text()
