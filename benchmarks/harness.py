@@ -92,6 +92,18 @@ class Setting:
             in_new_process(write_wiki16, path, *self.wiki_parts)
         return path
 
+    @property
+    def articles(self) -> Path:
+        """A folder with each of wiki16's raw articles in a file."""
+        folder = self.work / "articles"
+        if not folder.exists():
+            folder.mkdir()
+            parts = (gzip.decompress(part.read_bytes()) for part in self.wiki_parts)
+            texts = (text for part in parts for text in part.split(b"\n\n") if text.strip())
+            for number, text in enumerate(texts):
+                (folder / f"{number:04}.txt").write_bytes(text)
+        return folder
+
     def ptb(self, part: str) -> Path:
         """With <unk> renamed, since KenLM reserves that name."""
         (source,) = (self.data / "ptb").glob(f"ptb.{part}.txt*")

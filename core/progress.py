@@ -3,7 +3,7 @@
 import copy
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -84,15 +84,18 @@ class Progress:
 
     def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """Run short pieces of work on our threads. The results keep the items' order."""
+        return list(self.stream(work, items))
+
+    def stream(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+        """As `map`, handing each result over as soon as those before it are done."""
         if len(items) <= 1:
             self.check()
-            return [work(item) for item in items]
-        results = []
+            yield from map(work, items)
+            return
         pool = ThreadPoolExecutor(self.threads, thread_name_prefix="wordbench-part")
         try:
-            for result in pool.map(work, items):
-                results.append(result)
-                self.update(len(results) / len(items))
+            for done, result in enumerate(pool.map(work, items), 1):
+                self.update(done / len(items))
+                yield result
         finally:
             pool.shutdown(cancel_futures=True)
-        return results

@@ -87,6 +87,7 @@ class Associations:
             self.scores[measure][row],
         )
         seen, chance = (cells.tolist() for cells in self._cells(row))
+        terms = [o * math.log(o / e) if o else 0.0 for o, e in zip(seen, chance, strict=True)]
         if measure == "pmi":
             label = msg("How many times the chance count was doubled")
             last = "log₂(O / E)", working("ln({} / {}) / ln(2)", observed, expected)
@@ -95,13 +96,12 @@ class Associations:
             last = "(O − E) / √O", working("({} − {}) / sqrt({})", observed, expected, observed)
         else:
             label = msg("Over the four cells below; negative if it is rarer than expected")
-            terms = [
-                f"{o:,.0f} × ln({o:,.0f} / {e:,.12g})"
-                for o, e in zip(seen, chance, strict=True)
-                if o
-            ]
             sign = "−" * (math.copysign(1, score) < 0)
-            last = "G² = 2 Σ O ln(O / E)", f"{sign}2 × ({' + '.join(terms)})"
+            added = " + ".join(f"{term:,.6f}".rstrip("0").rstrip(".") for term in terms)
+            last = (
+                "G² = 2 Σ O ln(O / E)",
+                f"{sign}2 × ({added})".replace("+ -", "− ").replace("-", "−"),
+            )
         cells = msg("It, here"), msg("Others, here"), msg("It, elsewhere"), msg("Others, elsewhere")
         rows = tuple(zip(cells, map(round, seen), chance, strict=True))
         return Explanation(

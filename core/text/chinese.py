@@ -4,7 +4,8 @@ import functools
 import math
 import re
 from collections.abc import Sequence
-from itertools import accumulate, filterfalse, pairwise
+from itertools import accumulate, compress, filterfalse, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -52,7 +53,8 @@ class Segmenter:
     def __init__(self, user_words: tuple[str, ...]) -> None:
         import rjieba
 
-        self._jieba = rjieba.Jieba()
+        # The module has one ready, which takes 50 MB. Words are added only to one of our own.
+        self._jieba: Any = rjieba.Jieba() if user_words else rjieba
         # Each word that has been met, with spaces where it is cut again.
         self._finer = {form: form for word in user_words for form in (word, simplified(word))}
         for word in self._finer:
@@ -69,16 +71,23 @@ class Segmenter:
         return " ".join(parts)
 
     def refined(self, words: list[str], progress: Progress) -> str:
-        """The words, a line each, with spaces where a phrase is cut into shorter words."""
+        """The words, a line each, with spaces where a phrase is cut into shorter words.
+
+        Names stay whole. Only a three-character set phrase may shed a single character, so
+        麦克风 and most idioms stay whole too.
+        """
         new = list(filterfalse(self._finer.__contains__, words))
-        for word, plain in zip(new, simplified("\n".join(new)).split("\n"), strict=False):
-            spaced = word
-            if len(word) <= _LONGEST_PHRASE and self._jieba.has_word(plain):
-                progress.check()
-                if pieces := self._refine(plain):
-                    cuts = accumulate(map(len, pieces), initial=0)
-                    spaced = " ".join(word[start:end] for start, end in pairwise(cuts))
-            self._finer[word] = spaced
+        plain = simplified("\n".join(new)).split("\n")
+        entries = list(compress(zip(new, plain, strict=False), map(self._jieba.has_word, plain)))
+        tags = dict(self._jieba.tag("\n".join(entry for _, entry in entries), False))
+        progress.check()
+        finer = dict(zip(new, new, strict=True))
+        for word, entry in entries:
+            tag = tags.get(entry)
+            if tag not in _NAME_TAGS and (len(word) > 3 or tag in _PHRASE_TAGS):
+                cuts = accumulate(map(len, self._refine(entry)), initial=0)
+                finer[word] = " ".join([word[start:end] for start, end in pairwise(cuts)]) or word
+        self._finer |= finer
         return "\n".join(map(self._finer.__getitem__, words))
 
     def _space(self, text: str) -> str:
@@ -94,13 +103,8 @@ class Segmenter:
         return _text(restored)
 
     def _refine(self, word: str) -> Sequence[str]:
-        """The likeliest cut of an entry into shorter words; nothing if it is one word.
-
-        Names stay whole. Only a three-character set phrase may shed a single character, so
-        麦克风 and most idioms stay whole too.
-        """
-        tag = self._jieba.tag(word, False)[0][1]
-        if tag in _NAME_TAGS or (len(word) == 3 and tag not in _PHRASE_TAGS):
+        """The likeliest cut of an entry into shorter words; nothing if it is one word."""
+        if len(word) > _LONGEST_PHRASE:
             return ()
         shortest = 1 if len(word) == 3 else 2
         if len(word) == 4:  # most phrases, and there is only one way to cut them

@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, cast
 
 from core.messages import Message, UserError, msg
@@ -61,9 +61,10 @@ class Files(contextlib.ExitStack):
         if not path.is_dir():
             return self._items(Origin(_printable(path.name), str(path.absolute())))
         items: list[Item] = []
+        root = str(path.absolute()).rstrip(os.sep) + os.sep
         for name in sorted(self._walk(path, items), key=_natural_order):
             shown = _printable(name)
-            items += self._items(Origin(shown, str((path / name).absolute()), label=_folder(shown)))
+            items += self._items(Origin(shown, root + name, label=_folder(shown)))
         return items
 
     def sized(self, origin: Origin) -> Item:
@@ -97,7 +98,7 @@ class Files(contextlib.ExitStack):
 
     def _read_up_to(self, file: IO[bytes], limit: int) -> bytes:
         pieces: list[bytes] = []
-        while limit >= 0 and (piece := file.read(500 * _PIECE)):
+        while limit >= 0 and (piece := file.read(16 * _PIECE)):
             self._progress.check()
             pieces.append(piece)
             limit -= len(piece)
@@ -111,9 +112,9 @@ class Files(contextlib.ExitStack):
         for parent, folders, files in os.walk(folder, onerror=note):
             self._progress.check()
             folders[:] = [name for name in folders if not _is_hidden(name)]
-            for name in files:
-                if not _is_hidden(name) and (file := Path(parent, name)).is_file():
-                    yield file.relative_to(folder).as_posix()
+            here = Path(parent)
+            prefix = "".join(f"{part}/" for part in here.relative_to(folder).parts)
+            yield from (prefix + n for n in files if not _is_hidden(n) and (here / n).is_file())
 
     def _items(self, origin: Origin) -> list[Item]:
         if not origin.name.lower().endswith(".zip"):
@@ -209,7 +210,7 @@ def _printable(name: str) -> str:
 
 
 def _folder(name: str) -> str:
-    return "/".join(PurePosixPath(name).parts[:-1])
+    return name.rpartition("/")[0]
 
 
 def _is_hidden(name: str) -> bool:

@@ -12,7 +12,8 @@ from core.text.pieces import Pieces
 from core.text.ranges import offsets_of
 from core.text.settings import TokenSettings
 
-_BYTES_PER_CHUNK = 1_000_000
+_BYTES_PER_CHUNK = 2_000_000
+_COLUMNS = np.int32, np.uint32, np.uint8, np.uint32, np.uint32  # that a chunk gives
 _SHORTEST_PHRASE = 9  # bytes
 
 Spans = tuple[np.ndarray, np.ndarray, np.ndarray]  # starts, ends and gaps
@@ -49,17 +50,22 @@ def scan_text(text: np.ndarray, settings: TokenSettings, progress: Progress) -> 
         starts += span[0]
         return ids, starts, gaps, starts[firsts], ends[firsts] + span[0]
 
-    chunks = progress.map(scan_chunk, list(pairwise(cuts)))
-    ids, starts, gaps, type_starts, type_ends = map(list, zip(*chunks, strict=True))
-    del chunks
-    spans = np.concatenate(type_starts), np.concatenate(type_ends)
+    # Buffers grow in place, so that no column is ever held twice.
+    buffers, sizes = [bytearray() for _ in _COLUMNS], []
+    for chunk in progress.stream(scan_chunk, list(pairwise(cuts))):
+        sizes.append((len(chunk[0]), len(chunk[-1])))
+        for buffer, column in zip(buffers, chunk, strict=True):
+            buffer += column.data
+    ids, starts, gaps, *spans = map(np.frombuffer, buffers, _COLUMNS)
     merged, firsts = scan.intern(text, *spans)
-    for local, offset in zip(ids, offsets_of(list(map(len, type_starts))), strict=False):
-        scan.renumber(local, merged[offset:])
+    first_token = first_type = 0
+    for tokens, types in sizes:
+        scan.renumber(ids[first_token : first_token + tokens], merged[first_type:])
+        first_token, first_type = first_token + tokens, first_type + types
     progress.check()
-    spans = spans[0][firsts], spans[1][firsts]
-    sizes, kinds = (spans[1] - spans[0]).astype(np.int64), scan.kinds_at(text, classes, spans[0])
-    return Scanned(_strings(text, *spans), _join(ids), _join(starts), _join(gaps), sizes, kinds)
+    begins, ends = spans[0][firsts], spans[1][firsts]
+    lengths, kinds = (ends - begins).astype(np.int64), scan.kinds_at(text, classes, begins)
+    return Scanned(_strings(text, begins, ends), ids, starts, gaps, lengths, kinds)
 
 
 def untag(tokens: Tokens) -> Tokens:
@@ -158,10 +164,3 @@ def _cut(spans: Spans, chosen: np.ndarray, lines: np.ndarray, spaced: str) -> Sp
 
 def _strings(text: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
     return scan.join_spans(text, starts, ends).tobytes().decode().split("\n")[:-1]
-
-
-def _join(parts: list[np.ndarray]) -> np.ndarray:
-    """Concatenate, letting go of the parts."""
-    joined = np.concatenate(parts)
-    parts.clear()
-    return joined

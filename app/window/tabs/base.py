@@ -22,7 +22,7 @@ from app.window.workspace import Workspace
 from core.messages import Message, msg
 from core.text.samples import SAMPLES
 
-_SIDEBAR_EMS = 22
+_SIDEBAR_EMS = 24
 _SCROLL_BAR = 12
 
 

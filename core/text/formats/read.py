@@ -1,7 +1,6 @@
 """From one file's bytes to its texts, by the reader that its name calls for."""
 
 import dataclasses
-from pathlib import PurePosixPath
 
 from core.messages import msg
 from core.progress import Progress
@@ -28,7 +27,7 @@ _OFFICE_CONTAINER = bytes.fromhex("d0cf11e0a1b11ae1")
 
 def format_of(name: str) -> str:
     """The suffix that tells the format, under any .gz."""
-    return PurePosixPath(name.lower().removesuffix(".gz")).suffix
+    return "." + name.lower().removesuffix(".gz").rpartition(".")[2] if "." in name else ""
 
 
 def read_format(

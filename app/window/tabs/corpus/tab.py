@@ -109,6 +109,7 @@ class CorpusTab(Tab):
             widget.setProperty("role", "pages")
         for page in self._all:
             self.sections.addTab(page, shown(page.title))
+        self.sections.currentChanged.connect(lambda: self.workspace.explain(self, None))
         return column(row(*self.cards), self.sections, stretch=self.sections)
 
     def rename(self) -> None:
@@ -142,6 +143,8 @@ class CorpusTab(Tab):
         viewed = Viewed(corpus, self.view.settings()) if corpus else None
         for page in self._all:
             page.show_corpus(viewed)
+        if self.welcome.isAncestorOf(self.focusWidget()):
+            self.pages.setFocus()
         self.pages.setCurrentWidget(self.results if corpus else self.welcome)
         self.notice.say()
         if corpus:
