@@ -55,7 +55,8 @@ def segmenter(source: str) -> None:
     import rjieba
 
     rjieba.cut("今天天气真不错")
-    report(lambda: sum(len(rjieba.cut(line)) for line in Path(source).open(encoding="utf-8")))
+    with Path(source).open(encoding="utf-8") as lines:
+        report(lambda: sum(len(rjieba.cut(line)) for line in lines))
 
 
 def save(source: str, folder: str) -> None:
@@ -162,8 +163,11 @@ def main(setting: Setting) -> None:
         "Load a tenth of the articles; load all": (part, loading),
     }
     rows = [
-        [name, *(f"{r.seconds:.2f} s, {r.megabytes:,.0f} MB" for r in (ours, peer))]
-        + [f"{peer.seconds / ours.seconds:.2f}x"]
+        [
+            name,
+            *(f"{r.seconds:.2f} s, {r.megabytes:,.0f} MB" for r in (ours, peer)),
+            f"{peer.seconds / ours.seconds:.2f}x",
+        ]
         for name, (ours, peer) in pairs.items()
     ]
     table(["Job; what it is compared with", "Wordbench", "The other", "Ratio"], *rows)

@@ -1,7 +1,5 @@
 """The commands `corpus` and `tokenize`."""
 
-from itertools import pairwise
-
 from app.cli.flags import Arguments, Command, add_inputs, load_inputs
 from app.cli.output import print_lines, print_record
 from core.messages import msg
@@ -16,7 +14,7 @@ def corpus(arguments: Arguments, progress: Progress) -> None:
         "documents": loaded.document_count,
         "sentences": loaded.sentence_count,
         "tokens": loaded.token_count,
-        "types": len(loaded.types),
+        "types": loaded.type_count,
         "skipped": skipped if arguments.json else len(skipped),
         "duplicates": int(duplicates(loaded).sum()),
     }
@@ -24,11 +22,7 @@ def corpus(arguments: Arguments, progress: Progress) -> None:
 
 
 def tokenize(arguments: Arguments, progress: Progress) -> None:
-    loaded = load_inputs(arguments, progress)
-    sentences = (
-        [loaded.types[i] for i in loaded.ids[first:end].tolist()]
-        for first, end in pairwise(loaded.sentence_offsets.tolist())
-    )
+    sentences = load_inputs(arguments, progress).sentences()
     if arguments.json:
         print_record(arguments, {"sentences": list(sentences)})
     else:

@@ -11,8 +11,9 @@ from core.embeddings.settings import EmbeddingSettings
 from core.explanation import Explanation, Step, working
 from core.messages import UserError, msg
 from core.model import Record
+from core.text.forms import plain
 from core.text.ranking import best
-from core.text.reading import Reading, plain
+from core.text.reading import Reading
 from core.text.settings import TokenSettings
 from core.text.vocabulary import Vocabulary
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.explanation import Explanation
 from core.lm.protocol import END, LanguageModel, State, Suggestion
-from core.text.reading import is_spaced
+from core.text.forms import is_spaced
 from core.text.tokenizer import tokenize
 
 _CONTEXT_CHARACTERS = 2000

@@ -15,8 +15,9 @@ from core.lm.unknown import spelling_log_probability
 from core.messages import msg
 from core.progress import Progress
 from core.text.corpus import Corpus
+from core.text.forms import is_spaced
 from core.text.ranking import best
-from core.text.reading import WORD_END, Reading, is_spaced
+from core.text.reading import WORD_END, Reading
 
 _MOST_EXPANSIONS = 400
 

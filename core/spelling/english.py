@@ -20,9 +20,10 @@ from core.progress import Progress
 from core.spelling.dictionaries import english_words
 from core.spelling.lexicon import Lexicon
 from core.storage.arrays import load_arrays, save_arrays
+from core.text.forms import is_word
 from core.text.load import load_corpus
 from core.text.ranges import offsets_of
-from core.text.reading import Reading, is_word
+from core.text.reading import Reading
 from core.text.samples import package_folder
 from core.text.settings import CorpusSettings, TokenSettings, View
 from core.text.vocabulary import Vocabulary, pack, unpack

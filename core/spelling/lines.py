@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.progress import Progress
 from core.spelling.correction import Finding
 from core.spelling.speller import Speller
-from core.text.reading import plain
+from core.text.forms import plain
 
 Findings = dict[str, list[Finding]]
 """By the text of the line, so that a result that comes late cannot mark the wrong text."""

@@ -16,8 +16,8 @@ from core.spelling.channel import Channel, unaccented
 from core.spelling.correction import CONTEXT_POWER, Candidate, Correction, Finding
 from core.spelling.english import Language, english
 from core.text.corpus import Token
+from core.text.forms import is_word, plain
 from core.text.ranking import best
-from core.text.reading import is_word, plain
 from core.text.settings import TokenSettings
 from core.text.tokenizer import tokenize
 

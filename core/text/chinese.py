@@ -85,8 +85,11 @@ class Segmenter:
         for word, entry in entries:
             tag = tags.get(entry)
             if tag not in _NAME_TAGS and (len(word) > 3 or tag in _PHRASE_TAGS):
-                cuts = accumulate(map(len, self._refine(entry)), initial=0)
-                finer[word] = " ".join([word[start:end] for start, end in pairwise(cuts)]) or word
+                pieces = self._refine(entry)
+                if word != entry:
+                    cuts = accumulate(map(len, pieces), initial=0)
+                    pieces = [word[start:end] for start, end in pairwise(cuts)]
+                finer[word] = " ".join(pieces) or word
         self._finer |= finer
         return "\n".join(map(self._finer.__getitem__, words))
 

@@ -13,9 +13,9 @@ from core.messages import UserError, msg
 from core.progress import Progress
 from core.text.chinese import HAN
 from core.text.corpus import Corpus
+from core.text.forms import plain
 from core.text.pages import Mark, Page, page_edges, page_of
 from core.text.ranges import batches
-from core.text.reading import plain
 from core.text.tokenizer import tokenize
 
 _CONTEXT_BYTES = 110

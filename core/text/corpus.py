@@ -8,11 +8,14 @@ import uuid
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from core.kernel import kernel
+from core.text.chinese import HAN
+from core.text.forms import is_word, plain
 from core.text.ranges import offsets_of
 from core.text.settings import CorpusSettings, TokenSettings
 from core.text.sources import Origin, Sources
@@ -113,8 +116,30 @@ class Corpus:
         return self.hashes(self.sentence_offsets)
 
     @functools.cached_property
+    def spellings(self) -> list[str]:
+        """The types, with one spelling for accents and quotation marks however they were typed."""
+        if self.settings.tokens.pretokenized:
+            return self.types
+        return [text if text.isascii() else plain(text, fold_width=False) for text in self.types]
+
+    @functools.cached_property
+    def type_count(self) -> int:
+        return len(set(self.spellings))
+
+    @functools.cached_property
     def _type_hashes(self) -> np.ndarray:
-        return np.fromiter(map(zlib.crc32, map(str.encode, self.types)), np.uint64, len(self.types))
+        encoded = map(str.encode, self.spellings)
+        return np.fromiter(map(zlib.crc32, encoded), np.uint64, len(self.types))
+
+    def sentences(self) -> Iterator[list[str]]:
+        """The tokens' spellings. A Chinese sentence keeps its own quotation marks."""
+        for first, end in pairwise(self.sentence_offsets.tolist()):
+            ids = self.ids[first:end].tolist()
+            words = [self.spellings[i] for i in ids]
+            if any(map(HAN.match, words)):
+                pairs = zip(ids, words, strict=True)
+                words = [word if is_word(word) else self.types[i] for i, word in pairs]
+            yield words
 
     def renamed(self, name: str) -> "Corpus":
         twin = copy.copy(self)  # it shares the arrays, and all that has been worked out

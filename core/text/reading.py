@@ -2,7 +2,6 @@
 
 import functools
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,8 +9,9 @@ import numpy as np
 
 from core.messages import UserError, msg
 from core.progress import Progress
-from core.text.chinese import HAN, simplified
+from core.text.chinese import simplified
 from core.text.corpus import Corpus
+from core.text.forms import is_spaced, is_word, plain
 from core.text.pieces import Pieces
 from core.text.settings import TokenSettings, View
 from core.text.tokenizer import tokenize
@@ -21,30 +21,7 @@ WORD_END = " "
 """The character that follows each word of a spaced script, so that words have a probability."""
 
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
-_PLAIN = {
-    **str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "\xad": None}),
-    **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
-}
-_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _TYPES_PER_UPDATE = 50_000
-
-
-def is_word(token: str) -> bool:
-    """Whether a token is a word or a number, rather than punctuation or a symbol."""
-    return token[:1].isalnum()
-
-
-def is_spaced(token: str) -> bool:
-    """Whether a token is a word that needs a space before the next word."""
-    return is_word(token) and not HAN.match(token)
-
-
-def plain(token: str, fold_width: bool = True) -> str:
-    """One spelling for composed and decomposed accents, ligatures and curly quotes."""
-    if token.isascii():
-        return token
-    token = unicodedata.normalize("NFC", token).translate(_PLAIN)
-    return token.translate(_NARROW) if fold_width and is_word(token) else token
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,11 @@
 """The counts of a corpus, and what each of them counts."""
 
-import numpy as np
+from collections import Counter
 
 from core.explanation import Explanation, Step, working
 from core.messages import Message, msg
 from core.text.corpus import Corpus
-from core.text.reading import is_word
+from core.text.forms import is_word
 
 
 def explain_documents(corpus: Corpus) -> Explanation:
@@ -59,14 +59,17 @@ def explain_tokens(corpus: Corpus) -> Explanation:
 
 
 def explain_types(corpus: Corpus) -> Explanation:
-    once = int(np.count_nonzero(corpus.type_counts == 1))
+    counts: Counter[str] = Counter()
+    for spelling, count in zip(corpus.spellings, corpus.type_counts.tolist(), strict=True):
+        counts[spelling] += count
+    once = sum(count == 1 for count in counts.values())
     return _count(
         msg("Types"),
-        len(corpus.types),
+        corpus.type_count,
         msg("A type is a different token, as written: “The” and “the” are two."),
         Step(msg("Types that occur only once"), "", "", once),
-        Step(msg("Types that occur more often"), "", "", len(corpus.types) - once),
-        working=working("{} + {}", once, len(corpus.types) - once),
+        Step(msg("Types that occur more often"), "", "", corpus.type_count - once),
+        working=working("{} + {}", once, corpus.type_count - once),
     )
 
 

@@ -30,6 +30,7 @@ _TEXT_NAMES = (
     "评论",
 )
 _SAMPLED_ROWS = 200
+_MOST_TITLE_ROWS = 20
 _MOST_COLUMNS = 1000
 _NOT_A_NAME = re.compile(r"^[\d\s.,:/%+-]+$|[.!。！]$|.{60}", re.DOTALL)
 
@@ -56,9 +57,11 @@ def delimited_table(text: str, delimiters: str, wanted: str | None, progress: Pr
             )
             raise Unreadable(reason) from None
         rows = _filled(read(delimiter, quoting=csv.QUOTE_NONE), progress)  # its quotes are text
-    if _header_place(rows, wanted) is None and 5 * regularity(delimiter)[0] < 4 * min(
-        len(rows), _SAMPLED_ROWS
-    ):  # lines of prose, with the odd comma
+    widths = list(map(len, itertools.islice(filter(any, read(delimiter)), _SAMPLED_ROWS)))
+    usual = regularity(delimiter)[1]
+    body = widths[widths.index(usual) :] if usual in widths[:_MOST_TITLE_ROWS] else []
+    tabular = len(body) >= min(2, len(widths)) and 5 * body.count(usual) >= 4 * len(body)
+    if not tabular and _header_place(rows, wanted) is None:  # lines of prose, with the odd comma
         rows = [[delimiter.join(row)] for row in rows]
     return _table(rows, wanted)
 
@@ -84,7 +87,7 @@ def sheet_tables(data: bytes, wanted: str | None, progress: Progress) -> dict[st
 def json_table(text: str, progress: Progress) -> Table:
     """A record on each line, or one list of records. A record is an object, or the text itself."""
     table: Table = {}
-    lines = [text] if re.match(r"\s*\[", text) else text.split("\n")
+    lines = [text] if re.match(r"\s*\[", text) else re.split("\r\n?|\n", text)
     count = 0
     for number, line in enumerate(lines, 1):
         progress.check()
@@ -145,7 +148,7 @@ def _filled(rows: Iterable[list[str]], progress: Progress) -> Rows:
 def _header_place(rows: Rows, wanted: str | None) -> int | None:
     """The first row that names the text column."""
     names = {wanted.strip().casefold()} if wanted else set(_TEXT_NAMES)
-    for place, row in enumerate(rows[:10]):
+    for place, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         labelled = len(row) == 2 and row[0].rstrip().endswith((":", "："))  # “Kind:, text”
         if names & {cell.strip().casefold() for cell in row} and not labelled:
             return None if any(map(_NOT_A_NAME.search, filter(str.strip, row))) and place else place
@@ -163,6 +166,8 @@ def _table(rows: Rows, wanted: str | None) -> Table:
         place = next(i for i, row in enumerate(rows) if len(row) >= width)
         if width == 1 or any(_NOT_A_NAME.search(cell.strip()) for cell in rows[place]):
             rows, place = [[""] * max(map(len, rows)), *rows], 0
+        elif _is_second_header(rows[place + 1 : place + _SAMPLED_ROWS]):
+            place += 1
     header, body = rows[place], rows[place + 1 :]
     _check_width(len(header))
     if longer := next((row for row in body if len(row) > len(header)), None):
@@ -179,6 +184,14 @@ def _table(rows: Rows, wanted: str | None) -> Table:
         if cell.strip() or any(column):
             table[f"{name} ({i + 1})" if name in table else name] = column
     return table
+
+
+def _is_second_header(rows: Rows) -> bool:
+    """Whether the first of these rows has names alone, and one of them tops a column of numbers."""
+    if len(rows) < 3 or any(_NOT_A_NAME.search(cell.strip()) for cell in rows[0]):
+        return False
+    columns = zip(*rows, strict=False)
+    return any(name.strip() and all(map(str.isdigit, cells)) for name, *cells in columns)
 
 
 def _check_width(columns: int) -> None:

@@ -154,6 +154,8 @@ TABLES = {
     "clean.csv": delimited([HEADER, *ROWS]),
     "semicolons.csv": delimited([HEADER, *ROWS], ";", "utf-8-sig"),
     "untidy.csv": delimited(UNTIDY, ";", "gb18030"),
+    "notes.csv": b"# Exported: 2020\n# By: us\n" + delimited([HEADER, *ROWS]),
+    "two headers.csv": delimited([["Key", "Customer", "Customer"], HEADER, *ROWS]),
     "hint.csv": b"sep=;\r\n" + delimited([HEADER, *ROWS], ";"),
     "unicode.TSV": delimited(UNTIDY, "\t", "utf-16"),
     "untidy.xlsx": workbook(UNTIDY),

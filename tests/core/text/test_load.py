@@ -45,6 +45,15 @@ def test_line_ends_and_gzip_change_nothing(tmp_path):
     assert load(tmp_path / "a.txt").fingerprint == load(tmp_path / "b.txt.GZ").fingerprint
 
 
+def test_decomposed_accents_and_curly_marks_give_the_same_tokens(tmp_path):
+    (tmp_path / "a.txt").write_text('The café isn\'t "new".\n他说“好”。', "utf-8")
+    (tmp_path / "b.txt").write_text("The cafe\u0301 isn’t “new”.\n他说“好”。", "utf-8")
+    clean, typed = load(tmp_path / "a.txt"), load(tmp_path / "b.txt")
+    assert list(typed.sentences()) == list(clean.sentences())
+    assert list(clean.sentences())[1] == ["他", "说", "“", "好", "”", "。"]
+    assert (typed.fingerprint, typed.type_count) == (clean.fingerprint, load(tmp_path).type_count)
+
+
 def test_a_folder_loads_what_it_can_and_lists_the_rest(tmp_path):
     for number in range(1, 12):
         (tmp_path / f"{number}.txt").write_text(f"Text {number}.")

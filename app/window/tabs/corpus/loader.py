@@ -25,6 +25,12 @@ Change = Callable[[Corpus, Progress], Corpus]
 Reader = Callable[[Progress, int], Iterable[Batch]]
 
 
+def _counted(corpus: Corpus) -> Corpus:
+    """With its types counted here, off the window's thread."""
+    assert corpus.type_count
+    return corpus
+
+
 class Loader(QObject):
     """Its jobs run one after another, so that none undoes the work of the one before."""
 
@@ -83,7 +89,11 @@ class Loader(QObject):
                 self._workspace.update(self._workspace.project.add_corpus(corpus))
             self._next()
 
-        self._queue(lambda: self.task.start(work, done, msg("Loading text")))
+        self._queue(
+            lambda: self.task.start(
+                lambda progress: _counted(work(progress)), done, msg("Loading text")
+            )
+        )
 
     def change(self, title: Message, change: Change, positional: bool = False) -> None:
         """Change the corpus in use. A `positional` change names documents or files by number."""
@@ -95,7 +105,9 @@ class Loader(QObject):
             if entry is None or (positional and entry.corpus.id != asked.corpus.id):
                 self._next()
             else:
-                self.task.start(lambda progress: change(entry.corpus, progress), done, title)
+                self.task.start(
+                    lambda progress: _counted(change(entry.corpus, progress)), done, title
+                )
 
         def done(corpus: Corpus) -> None:
             project = self._workspace.project

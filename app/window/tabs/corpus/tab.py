@@ -165,7 +165,7 @@ class CorpusTab(Tab):
             (corpus.document_count, statistics.explain_documents),
             (corpus.sentence_count, statistics.explain_sentences),
             (corpus.token_count, statistics.explain_tokens),
-            (len(corpus.types), statistics.explain_types),
+            (corpus.type_count, statistics.explain_types),
         )
         for card, (count, explain) in zip(self.cards, figures, strict=True):
             card.show_value(f"{count:,}", functools.partial(explain, corpus))
