@@ -8,6 +8,7 @@ import numpy as np
 
 from core.settings import Settings
 from core.text.corpus import Corpus
+from core.text.overlap import sketch
 from core.text.settings import TokenSettings
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
@@ -21,27 +22,14 @@ class Record(Generic[AnySettings]):
     tokens: TokenSettings
     corpus: str
     fingerprint: str
-    sentences: np.ndarray = field(compare=False)  # sorted hashes of the training sentences
+    sketch: np.ndarray = field(compare=False)  # of the training text, for `seen_share`
     facts: Mapping[str, Any] = field(default_factory=dict)
 
 
 def record_of(corpus: Corpus, settings: AnySettings, **facts: Any) -> Record[AnySettings]:
-    sentences = np.sort(_hashes(corpus))
     return Record(
-        settings, corpus.token_settings, corpus.name, corpus.fingerprint, sentences, facts
+        settings, corpus.token_settings, corpus.name, corpus.fingerprint, sketch(corpus), facts
     )
-
-
-def seen_share(record: Record[Any], corpus: Corpus) -> float:
-    """The share of a corpus's tokens that lie in sentences of a model's training text."""
-    hashes = _hashes(corpus)
-    places = np.searchsorted(record.sentences, hashes).clip(max=len(record.sentences) - 1)
-    seen = record.sentences[places] == hashes
-    return float(np.diff(corpus.sentence_offsets)[seen].sum() / max(corpus.token_count, 1))
-
-
-def _hashes(corpus: Corpus) -> np.ndarray:
-    return (corpus.sentence_hashes >> np.uint64(32)).astype(np.uint32)
 
 
 class Model(Protocol):

@@ -78,7 +78,7 @@ def save_model(model: Model, path: Path) -> None:
         "fingerprint": record.fingerprint,
         "facts": dict(record.facts),
     }
-    save_arrays(path, header, model.arrays() | {"sentences": record.sentences})
+    save_arrays(path, header, model.arrays() | {"sketch": record.sketch})
 
 
 def export_model(model: Model, path: Path, progress: Progress) -> None:
@@ -128,7 +128,7 @@ def load_model(path: Path, mapped: bool = True) -> Model:
             TokenSettings().updated(header["tokeniser"]),
             header["corpus"],
             header["fingerprint"],
-            arrays["sentences"],
+            arrays["sketch"],
             header["facts"],
         )
         return model_class.from_arrays(record, arrays)

@@ -13,11 +13,11 @@ from core.lm import completion
 from core.lm.held_out import overlap_notes
 from core.lm.perplexity import perplexity as measure
 from core.messages import UserError, msg
-from core.model import seen_share
 from core.neural.settings import NeuralSettings
 from core.ngram.settings import NgramSettings
 from core.progress import Progress
 from core.text.load import load_corpus
+from core.text.overlap import seen_share
 from core.text.settings import CorpusSettings, SplitSettings
 from core.text.split import HeldOut, split
 
@@ -76,7 +76,7 @@ def perplexity(arguments: Arguments, progress: Progress) -> None:
     settings = CorpusSettings(tokens=model.reading.tokens)
     corpus = flags.load_inputs(arguments, progress.part(0, 0.3), settings)
     result = measure(model, corpus, progress.part(0.3, 1))
-    for note in overlap_notes(seen_share(model.record, corpus)):
+    for note in overlap_notes(seen_share(model.record.sketch, corpus)):
         warn(note)
     record = {
         "perplexity": result.value,

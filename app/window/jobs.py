@@ -100,6 +100,10 @@ class JobRunner(QObject):
     def saving(self) -> bool:
         return any(job.task.lane is Lane.SAVING for job in self._jobs)
 
+    @property
+    def training(self) -> bool:
+        return any(job.task.lane is Lane.TRAINING for job in self.visible_jobs)
+
     def cancel_all(self) -> None:
         """All that works on the project: not the saving of files, nor lasting tasks."""
         for job in self._jobs:

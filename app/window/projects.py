@@ -91,11 +91,19 @@ class Projects(QObject):
 
     def settle(self, then: Callable[[], object]) -> None:
         """Go on once the work is saved, or the user has let it go."""
+        self.opening.cancel()  # which puts any recovered text in the editor, to be asked about
         self._workspace.flush_wanted.emit()
         answer = dialogs.ask_to_save(self._window, self.name) if self.unsaved else False
+        question = tr("A model is still being trained. Cancel its training, and go on?")
         if answer:
             self.save(lambda: self.settle(then))  # the user may have typed during the save
-        elif answer is not None:
+        elif answer is None:
+            return
+        elif (
+            self.unsaved
+            or not self._workspace.jobs.training
+            or dialogs.confirm(self._window, question)
+        ):
             then()
 
     def close(self) -> None:

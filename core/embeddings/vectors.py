@@ -92,7 +92,7 @@ class EmbeddingModel:
         """Vectors from another program's file, which says nothing of how they were trained."""
         settings = EmbeddingSettings(dim=vectors.matrix.shape[1])
         record = Record(
-            settings, TokenSettings(), name, "", np.zeros(0, np.uint32), {"imported": True}
+            settings, TokenSettings(), name, "", np.zeros(1, np.uint32), {"imported": True}
         )
         return cls(record, vectors, np.zeros((0, settings.dim), np.float32))
 

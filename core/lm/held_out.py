@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from core.lm.perplexity import Perplexity, perplexity
 from core.messages import Message, msg
-from core.model import seen_share
 from core.progress import Progress
 from core.text.corpus import Corpus
 from core.text.editing import retokenized
+from core.text.overlap import seen_share
 from core.text.split import HeldOut, split
 
 _NOTABLE_SHARE = 0.05
@@ -49,4 +49,4 @@ def measure(model: Any, corpus: Corpus, held_out: HeldOut, progress: Progress) -
     if not any(map(model.reading.form, test.used_types())):
         test = corpus
     result = perplexity(model, test, progress)
-    return Measured(corpus.name, result, seen_share(model.record, test))
+    return Measured(corpus.name, result, seen_share(model.record.sketch, test))

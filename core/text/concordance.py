@@ -22,7 +22,7 @@ _CONTEXT_BYTES = 110
 _SORTED_WORDS = 3
 _TOKENS_PER_SEARCH = 20_000
 _PATTERN_SECONDS = 0.4  # for each run of tokens; only a pattern that backtracks wildly needs more
-_WILDCARD = re.compile(r"\*|\?\w")
+_WILDCARD = re.compile(r"\*|\?\w|\w\?")
 
 
 class Line(NamedTuple):
@@ -130,7 +130,10 @@ def find(
     if HAN.search(query) and not corpus.settings.tokens.tagged:
         parts = {"*": r"\w{0,4}?", "?": r"\w", " ": r"\s*"}
         pattern = r"(?:\r?\n)?".join(parts.get(c) or re.escape(c) for c in query.strip())
-        return _find_pattern(corpus, pattern, match_case, progress)
+        hits = _find_pattern(corpus, pattern, match_case, progress)
+        if query.rstrip().endswith("*"):  # to the end of the word
+            return dataclasses.replace(hits, ends=_token_ends(corpus, hits.end_tokens - 1))
+        return hits
     return _find_words(corpus, query, match_case, progress)
 
 
@@ -141,7 +144,10 @@ def _find_words(corpus: Corpus, query: str, match_case: bool, progress: Progress
     words: list[str] = []
     for part in query.split():
         tokens = (token.text for s in tokenize(part, corpus.settings.tokens) for token in s)
-        words += [part] if _WILDCARD.search(part) else tokens
+        pieces = (
+            [part] if corpus.settings.tokens.pretokenized else re.findall(r"[\w*?'’]+|\S", part)
+        )
+        words += pieces if _WILDCARD.search(part) else tokens
     forms, firsts = list(map(form, corpus.types)), np.arange(0)
     for step, word in enumerate(map(form, words)):
         progress.update(step / len(words))
@@ -159,11 +165,14 @@ def _find_words(corpus: Corpus, query: str, match_case: bool, progress: Progress
         ends = corpus.document_tokens[np.searchsorted(corpus.document_tokens, firsts, "right")]
         firsts = firsts[firsts + len(words) <= ends]
     lasts = firsts + len(words) - 1
-    sizes = np.zeros(len(forms), np.uint32)
-    used = np.flatnonzero(np.bincount(corpus.ids[lasts])).tolist()
+    return Hits(corpus, corpus.starts[firsts], _token_ends(corpus, lasts), firsts, lasts + 1)
+
+
+def _token_ends(corpus: Corpus, tokens: np.ndarray) -> np.ndarray:
+    sizes, ids = np.zeros(len(corpus.types), np.uint32), corpus.ids[tokens]
+    used = np.flatnonzero(np.bincount(ids)).tolist()
     sizes[used] = [len(corpus.types[i].encode()) for i in used]
-    ends = corpus.starts[lasts] + sizes[corpus.ids[lasts]]
-    return Hits(corpus, corpus.starts[firsts], ends, firsts, lasts + 1)
+    return corpus.starts[tokens] + sizes[ids]
 
 
 def _find_pattern(corpus: Corpus, pattern: str, match_case: bool, progress: Progress) -> Hits:
@@ -177,13 +186,21 @@ def _find_pattern(corpus: Corpus, pattern: str, match_case: bool, progress: Prog
 
     def search(span: tuple[int, int]) -> np.ndarray:
         """A hit begins in these sentences, and may run on into the next."""
-        start, end, beyond = sentences.take([*span, span[1] + 1], mode="clip")
-        data = corpus.text[start:beyond]
+        lead, start, end, beyond = sentences.take([span[0] - 1, *span, span[1] + 1], mode="clip")
+        data = corpus.text[lead:beyond]
+        text, places = data.tobytes().decode(), np.flatnonzero(data & 0xC0 != 0x80)
+        places = np.append(places, len(data)) + lead  # of each character
+        documents = corpus.document_bytes[
+            slice(*np.searchsorted(corpus.document_bytes, [start, beyond], "right"))
+        ]
+        at, *ends = np.searchsorted(places, [start, *documents, beyond]).tolist()
         seconds = _PATTERN_SECONDS * max(len(data) / (10 * _TOKENS_PER_SEARCH), 1)
-        found = compiled.finditer(data.tobytes().decode(), concurrent=True, timeout=seconds)
-        spans = np.array([one.span() for one in found if one[0].strip()], np.int64).reshape(-1, 2)
-        if len(spans):
-            spans = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))[spans] + start
+        found: list[tuple[int, int]] = []
+        for stop in ends:
+            matches = compiled.finditer(text, at, stop, concurrent=len(ends) < 100, timeout=seconds)
+            found += [one.span() for one in matches if one[0].strip()]
+            at = stop
+        spans = places[np.array(found, np.int64).reshape(-1, 2)]
         return spans[spans[:, 0] < end]
 
     try:
@@ -192,8 +209,7 @@ def _find_pattern(corpus: Corpus, pattern: str, match_case: bool, progress: Prog
         reason = msg("That pattern takes too long. Avoid a repeat inside a repeat, as in (a+)+.")
         raise UserError(reason) from None
     starts, ends = np.concatenate(parts).astype(np.uint32).T
-    limits = corpus.document_bytes[np.searchsorted(corpus.document_bytes, starts, "right")]
-    whole = (ends <= limits) & (starts >= np.append(0, ends[:-1]))
-    starts, ends = starts[whole], ends[whole]
+    apart = starts >= np.append(0, ends[:-1])  # from a hit that ran on into the next run
+    starts, ends = starts[apart], ends[apart]
     firsts = np.searchsorted(corpus.starts, starts, "right") - 1
     return Hits(corpus, starts, ends, firsts, np.searchsorted(corpus.starts, ends))

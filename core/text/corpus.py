@@ -109,11 +109,7 @@ class Corpus:
     @functools.cached_property
     def fingerprint(self) -> str:
         """The same for the same sentences of the same tokens, however they were saved."""
-        return hashlib.sha256(self.sentence_hashes.tobytes()).hexdigest()[:16]
-
-    @functools.cached_property
-    def sentence_hashes(self) -> np.ndarray:
-        return self.hashes(self.sentence_offsets)
+        return hashlib.sha256(self.hashes(self.sentence_offsets).tobytes()).hexdigest()[:16]
 
     @functools.cached_property
     def spellings(self) -> list[str]:

@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import io
+import lzma
 import os
 import random
 import re
@@ -23,7 +24,14 @@ from core.text.sources import Origin
 _PIECE = 64_000  # bytes; the unit of a random share
 _PEEK_FROM = 4_000_000  # larger files are checked for being text before they are read or counted
 _TEXT_IN_BINARY = 0.25  # a generous guess at how much of a PDF or an Office file is text
-_BROKEN = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError)
+_BROKEN = (
+    zipfile.BadZipFile,
+    gzip.BadGzipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    NotImplementedError,
+)
 
 
 @dataclass(frozen=True)

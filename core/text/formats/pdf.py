@@ -16,7 +16,9 @@ _EDGE_LINES = 2
 _FULL_LINE = 0.75
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _MARKED_HYPHEN = re.compile("[\x02\ufffe](?:\r\n)?|\xad\r\n")  # PDFium's marks at a line's end
-_PAGE_NUMBER = re.compile(r"[\W_]*(?:page |第 ?)?#(?: ?(?:of|/) ?#| ?页)?[\W_]*")
+_BODY_TEXT = re.compile(
+    r"^\W*[^\W\d]+[.!?][\"”’]?$|[。！？]”?$|[.!?][\"”’]$|^(?:Chapter \w+|第.+章)$"
+)
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]+)-\n([^\W\d_]+)")
 _BREAK_IN_CHINESE = re.compile(
     r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])"
@@ -65,22 +67,31 @@ def _read_pages(data: bytes, progress: Progress) -> list[str]:
 
 
 def _without_headers(pages: list[list[str]]) -> list[str]:
-    """Drop page numbers, and lines that recur at the top or foot of pages but for their digits."""
+    """Drop lines that recur at the top or foot of pages, as they are or with the page number."""
 
-    def shape(line: str) -> str:
-        return re.sub(r"\d+", "#", line.lower())
+    def shapes(line: str, page: int) -> set[str]:
+        if _BODY_TEXT.search(line):
+            return set()
+        numbers = re.finditer(r"\d{1,5}", line)
+        return {
+            line,
+            *(f"{line[: n.start()]}#{int(n[0]) - page}#{line[n.end() :]}" for n in numbers),
+        }
 
     edges = Counter(
-        one for page in pages for one in {*map(shape, page[:_EDGE_LINES] + page[-_EDGE_LINES:])}
+        shape
+        for number, page in enumerate(pages)
+        for shape in set().union(
+            *(shapes(s, number) for s in page[:_EDGE_LINES] + page[-_EDGE_LINES:])
+        )
     )
     least = max(2, min(len(pages) // 3, 4))  # a book's headers change with its chapters
     return [
         line
-        for page in pages
+        for number, page in enumerate(pages)
         for i, line in enumerate(page)
         if _EDGE_LINES <= i < len(page) - _EDGE_LINES
-        or len(page) == 1
-        or not (edges[shape(line)] >= least or _PAGE_NUMBER.fullmatch(shape(line)))
+        or all(edges[shape] < least for shape in shapes(line, number))
     ]
 
 

@@ -1,10 +1,11 @@
 """From one file's bytes to its texts, by the reader that its name calls for."""
 
 import dataclasses
+import re
 
 from core.messages import msg
 from core.progress import Progress
-from core.text.files import Unreadable, decode
+from core.text.files import Unreadable, decode, not_text
 from core.text.formats import tables
 from core.text.formats.markup import html_text, markdown_text
 from core.text.formats.pdf import pdf_text
@@ -14,7 +15,7 @@ from core.text.sources import Batch, Origin
 SHEETS = frozenset({".xlsx", ".xlsm", ".xls", ".ods"})
 PACKED = frozenset({".docx", ".xlsx", ".xlsm", ".ods"})  # zip archives inside
 BINARY = SHEETS | {".docx", ".pdf"}
-DELIMITERS = {".csv": ",;\t|", ".tsv": "\t,;"}
+DELIMITERS = {".csv": ";\t,|", ".tsv": "\t;,"}
 MARKUP = {
     **dict.fromkeys([".html", ".htm", ".xhtml"], html_text),
     **dict.fromkeys([".md", ".markdown"], markdown_text),
@@ -36,6 +37,8 @@ def read_format(
     suffix = format_of(origin.name)
     if suffix in PACKED and data.startswith(_OFFICE_CONTAINER):
         raise Unreadable(msg("It is encrypted. Save a copy without a password."))
+    if data.startswith(rb"{\rtf"):
+        raise Unreadable(not_text())
     if suffix in SHEETS:
         return _rows(origin, tables.sheet_tables(data, column, progress), column)
     if suffix == ".pdf":
@@ -49,7 +52,8 @@ def read_format(
         table = tables.delimited_table(text, DELIMITERS[suffix], column, progress)
         return _rows(origin, {"": table}, column)
     if suffix in _JSON:
-        return _rows(origin, {"": tables.json_table(text, progress)}, column)
+        whole = suffix == ".json" and not re.match(r"\s*\{.*\}\s*\n\s*\{", text)  # or else lines
+        return _rows(origin, {"": tables.json_table(text, whole, progress)}, column)
     if suffix in MARKUP:
         text = MARKUP[suffix](text)
     if not text or text.isspace():
@@ -58,22 +62,27 @@ def read_format(
 
 
 def _rows(origin: Origin, sheets: dict[str, tables.Table], wanted: str | None) -> Batch:
-    """A text for each row. The text column is chosen in the longest sheet."""
+    """A text for each row. If a column is asked for, sheets without it are left out."""
     sheets = {name: table for name, table in sheets.items() if any(table.values())}
     if not sheets:
         raise Unreadable(msg("It is empty."))
-    named = [t for t in sheets.values() if wanted and wanted.casefold() in map(str.casefold, t)]
-    longest = max(named or sheets.values(), key=lambda table: max(map(len, table.values())))
-    column = tables.text_column(longest, wanted)
     columns = tuple(dict.fromkeys(name for table in sheets.values() for name in table))
-    sheets = {name: table for name, table in sheets.items() if column in table}
-    merged: tables.Table = {name: [] for table in sheets.values() for name in table}
-    names = []
+    asked = (wanted or "").strip().casefold()
+    sheets = {k: t for k, t in sheets.items() if asked in map(str.casefold, t)} or sheets
+    chosen = {name: tables.text_column(table, wanted) for name, table in sheets.items()}
+    metadata: tables.Table = {
+        key: [] for name, table in sheets.items() for key in table if key != chosen[name]
+    }
+    names: list[str] = []
+    texts: list[str] = []
     for sheet, table in sheets.items():
-        count = len(table[column])
+        cells = table.pop(chosen[sheet])
         title = f"{origin.name}: {sheet}" if len(sheets) > 1 else origin.name
-        names += [f"{title} ({row})" for row in range(1, count + 1)]
-        for name, cells in merged.items():
-            cells += table.get(name) or [""] * count
-    texts = merged.pop(column)
-    return Batch(dataclasses.replace(origin, columns=columns, column=column), names, texts, merged)
+        names += [f"{title} ({row})" for row in range(1, len(cells) + 1)]
+        texts += cells
+        for key, values in metadata.items():
+            values += table.get(key) or [""] * len(cells)
+    column = ", ".join(dict.fromkeys(chosen.values()))
+    return Batch(
+        dataclasses.replace(origin, columns=columns, column=column), names, texts, metadata
+    )

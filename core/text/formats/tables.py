@@ -13,26 +13,18 @@ from typing import Any
 from core.messages import msg
 from core.progress import Progress
 from core.text.files import Unreadable
+from core.text.formats.header import (
+    MOST_TITLE_ROWS,
+    SAMPLED_ROWS,
+    TEXT_NAMES,
+    Rows,
+    count_words,
+    header_place,
+)
 
 Table = dict[str, list[str]]
-Rows = list[list[str]]
 
-_TEXT_NAMES = (
-    "text",
-    "content",
-    "body",
-    "review",
-    "sentence",
-    "comment",
-    "正文",
-    "文本",
-    "内容",
-    "评论",
-)
-_SAMPLED_ROWS = 200
-_MOST_TITLE_ROWS = 20
 _MOST_COLUMNS = 1000
-_NOT_A_NAME = re.compile(r"^[\d\s.,:/%+-]+$|[.!。！]$|.{60}", re.DOTALL)
 
 
 def delimited_table(text: str, delimiters: str, wanted: str | None, progress: Progress) -> Table:
@@ -42,8 +34,11 @@ def delimited_table(text: str, delimiters: str, wanted: str | None, progress: Pr
     def read(delimiter: str, **options: Any) -> Iterator[list[str]]:
         return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, **options)
 
+    def sample(delimiter: str) -> Rows:
+        return list(itertools.islice(filter(any, read(delimiter)), SAMPLED_ROWS))
+
     def regularity(delimiter: str) -> tuple[int, int]:
-        widths = Counter(map(len, itertools.islice(read(delimiter), _SAMPLED_ROWS)))
+        widths = Counter(map(len, sample(delimiter)))
         return max(((n, width) for width, n in widths.items() if width > 1), default=(0, 0))
 
     delimiter = max(delimiters, key=regularity)
@@ -56,14 +51,24 @@ def delimited_table(text: str, delimiters: str, wanted: str | None, progress: Pr
                 "A quotation mark is out of place near line {line:,}.", line=reader.line_num
             )
             raise Unreadable(reason) from None
-        rows = _filled(read(delimiter, quoting=csv.QUOTE_NONE), progress)  # its quotes are text
-    widths = list(map(len, itertools.islice(filter(any, read(delimiter)), _SAMPLED_ROWS)))
-    usual = regularity(delimiter)[1]
-    body = widths[widths.index(usual) :] if usual in widths[:_MOST_TITLE_ROWS] else []
-    tabular = len(body) >= min(2, len(widths)) and 5 * body.count(usual) >= 4 * len(body)
-    if not tabular and _header_place(rows, wanted) is None:  # lines of prose, with the odd comma
+        rows = []
+    if delimiter == "\t" and '"' in text:  # in many such files, a quotation mark is just text
+        literal = list(filter(any, read(delimiter, quoting=csv.QUOTE_NONE)))
+        if not rows or (len(literal) > len(rows) and len(set(map(len, literal))) == 1):
+            rows = _filled(literal, progress)
+    if rows and _is_prose(sample(delimiter), regularity(delimiter)[1], wanted):
         rows = [[delimiter.join(row)] for row in rows]
-    return _table(rows, wanted)
+    return _table(rows, wanted, ragged=False)
+
+
+def _is_prose(rows: Rows, width: int, wanted: str | None) -> bool:
+    """Whether these are lines of text with the odd comma, rather than rows of cells."""
+    widths = list(map(len, rows))
+    body = widths[widths.index(width) :] if width in widths[:MOST_TITLE_ROWS] else []
+    regular = len(body) >= min(2, len(rows)) and 5 * body.count(width) >= 4 * len(body)
+    spaced = all(cell.startswith(" ") for row in rows for cell in row[1:])
+    place = header_place(rows, wanted)
+    return (spaced or not regular) and (place is None or len(rows[place]) == 1)
 
 
 def sheet_tables(data: bytes, wanted: str | None, progress: Progress) -> dict[str, Table]:
@@ -75,19 +80,22 @@ def sheet_tables(data: bytes, wanted: str | None, progress: Progress) -> dict[st
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         for sheet in book.sheets_metadata:
             if sheet.visible == calamine.SheetVisibleEnum.Visible:
-                cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
-                sheets[sheet.name] = _filled(([*map(_cell, row)] for row in cells), progress)
+                page = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                cells = page.iter_rows() if page.start else ()
+                sheets[sheet.name] = _filled(
+                    ([*map(_cell, row)] for row in cells if row.count("") < len(row)), progress
+                )
     except calamine.PasswordError:
         raise Unreadable(msg("It is encrypted. Save a copy without a password.")) from None
     except calamine.CalamineError:
         raise Unreadable(msg("It is not a spreadsheet, or it is damaged.")) from None
-    return {name: _table(rows, wanted) for name, rows in sheets.items() if rows}
+    return {name: _table(rows, wanted, ragged=True) for name, rows in sheets.items() if rows}
 
 
-def json_table(text: str, progress: Progress) -> Table:
+def json_table(text: str, whole: bool, progress: Progress) -> Table:
     """A record on each line, or one list of records. A record is an object, or the text itself."""
     table: Table = {}
-    lines = [text] if re.match(r"\s*\[", text) else re.split("\r\n?|\n", text)
+    lines = [text] if whole or re.match(r"\s*\[", text) else re.split("\r\n?|\n", text)
     count = 0
     for number, line in enumerate(lines, 1):
         progress.check()
@@ -96,13 +104,24 @@ def json_table(text: str, progress: Progress) -> Table:
         except (ValueError, RecursionError) as error:
             place = number + getattr(error, "lineno", 1) - 1
             raise Unreadable(msg("Line {line:,} is not a whole JSON record.", line=place)) from None
-        for record in found if isinstance(found, list) else [found]:
+        for record in _records(found, alone=whole):
             for key, value in (record if isinstance(record, dict) else {"text": record}).items():
                 column = table.setdefault(key, [])
                 column += [*[""] * (count - len(column)), _cell(value)]
             count += 1
             _check_width(len(table))
     return {key: column + [""] * (count - len(column)) for key, column in table.items()}
+
+
+def _records(found: Any, alone: bool) -> list[Any]:
+    """A file that is one object may wrap its list of records, or hold a column under each key."""
+    if alone and isinstance(found, dict) and found:
+        if lists := [value for value in found.values() if isinstance(value, list)]:
+            return max(lists, key=len)
+        if all(isinstance(column, dict) for column in found.values()):
+            rows = dict.fromkeys(row for column in found.values() for row in column)
+            return [{key: column.get(row) for key, column in found.items()} for row in rows]
+    return found if isinstance(found, list) else [found]
 
 
 def text_column(table: Table, wanted: str | None) -> str:
@@ -117,11 +136,9 @@ def text_column(table: Table, wanted: str | None) -> str:
         return names[wanted.strip().casefold()]
 
     def words(name: str) -> int:
-        cells = table[name][:: len(table[name]) // _SAMPLED_ROWS + 1]
-        prose = re.sub(r"\S+://\S+", "", " ".join(cells))
-        return len(re.findall(r"[\u4e00-\u9fff]{1,2}|\b[^\W\d]+\b", prose))
+        return sum(map(count_words, table[name][:: len(table[name]) // SAMPLED_ROWS + 1]))
 
-    named = [names[name] for name in _TEXT_NAMES if name in names and words(names[name])]
+    named = [names[name] for name in TEXT_NAMES if name in names and words(names[name])]
     return max(named or table, key=words)
 
 
@@ -145,32 +162,14 @@ def _filled(rows: Iterable[list[str]], progress: Progress) -> Rows:
     return filled
 
 
-def _header_place(rows: Rows, wanted: str | None) -> int | None:
-    """The first row that names the text column."""
-    names = {wanted.strip().casefold()} if wanted else set(_TEXT_NAMES)
-    for place, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        labelled = len(row) == 2 and row[0].rstrip().endswith((":", "："))  # “Kind:, text”
-        if names & {cell.strip().casefold() for cell in row} and not labelled:
-            return None if any(map(_NOT_A_NAME.search, filter(str.strip, row))) and place else place
-    return None
-
-
-def _table(rows: Rows, wanted: str | None) -> Table:
-    """Rows above the header are a title. If no row looks like a header, columns get numbers."""
+def _table(rows: Rows, wanted: str | None, ragged: bool) -> Table:
+    """Columns without a name get numbers. Only a `ragged` table may have rows beyond its header."""
     if not rows:
         return {}
-    place = _header_place(rows, wanted)
-    if place is None:
-        usual = Counter(map(len, rows[:_SAMPLED_ROWS])).most_common()
-        width = max(usual, key=lambda entry: (entry[1], entry[0]))[0]
-        place = next(i for i, row in enumerate(rows) if len(row) >= width)
-        if width == 1 or any(_NOT_A_NAME.search(cell.strip()) for cell in rows[place]):
-            rows, place = [[""] * max(map(len, rows)), *rows], 0
-        elif _is_second_header(rows[place + 1 : place + _SAMPLED_ROWS]):
-            place += 1
-    header, body = rows[place], rows[place + 1 :]
-    _check_width(len(header))
-    if longer := next((row for row in body if len(row) > len(header)), None):
+    place, width = header_place(rows, wanted), max(map(len, rows))
+    header, body = ([], rows) if place is None else (rows[place], rows[place + 1 :])
+    _check_width(width)
+    if header and not ragged and (longer := next((r for r in body if len(r) > len(header)), None)):
         reason = msg(
             "The row that begins “{start}” has more cells than the header. Put quotation marks "
             "around text that contains the separator, and give every column a name.",
@@ -178,20 +177,12 @@ def _table(rows: Rows, wanted: str | None) -> Table:
         )
         raise Unreadable(reason)
     table: Table = {}
-    for i, cell in enumerate(header):
+    for i, cell in enumerate([*header, *[""] * (width - len(header))]):
         column = [row[i].strip() if i < len(row) else "" for row in body]
         name = cell.strip() or str(i + 1)
         if cell.strip() or any(column):
             table[f"{name} ({i + 1})" if name in table else name] = column
     return table
-
-
-def _is_second_header(rows: Rows) -> bool:
-    """Whether the first of these rows has names alone, and one of them tops a column of numbers."""
-    if len(rows) < 3 or any(_NOT_A_NAME.search(cell.strip()) for cell in rows[0]):
-        return False
-    columns = zip(*rows, strict=False)
-    return any(name.strip() and all(map(str.isdigit, cells)) for name, *cells in columns)
 
 
 def _check_width(columns: int) -> None:

@@ -39,6 +39,7 @@ def open_window(nothing_leaks, qtbot, speller, monkeypatch):
 
     yield open_window
     monkeypatch.setattr(dialogs, "ask_to_save", lambda *_: False)
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
     for window in windows:
         qtbot.waitUntil(lambda window=window: not window.workspace.jobs.saving)
         window.close()

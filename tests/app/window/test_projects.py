@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import shutil
 import subprocess
@@ -141,3 +142,28 @@ def test_a_second_window_cannot_write_over_the_first(user, window, open_window, 
     assert second.projects.folder is None
     second.projects.save_as()
     assert "already holds something else" in second.tab.error.text()
+
+
+def test_recovered_text_is_asked_about_even_while_its_project_opens(
+    user, window, open_window, place
+):
+    save(user, place)
+    window.close()
+    (data_folder() / "draft-1.json").write_text(json.dumps({"folder": str(place), "text": "mine"}))
+    user.will_answer(ask_to_save=None)
+    window = open_window()
+    assert not window.close()
+    assert window.editor.field.lines() == ["mine"]
+
+
+def test_a_training_is_not_dropped_unasked(user, window, story_folder, place):
+    user.load(story_folder)
+    save(user, place)
+    user.set(user.go_to(window.neural), "epochs", 1000)
+    user.click("Train neural model", wait=False)
+    user.will_answer(confirm=False)
+    window.projects.new()
+    assert window.neural.making.busy
+    user.will_answer(confirm=True)
+    window.projects.new()
+    assert not window.neural.making.busy and window.workspace.corpus is None

@@ -1,5 +1,7 @@
 import itertools
 import math
+import random
+import textwrap
 
 import pytest
 
@@ -12,6 +14,7 @@ from core.lm.unknown import spelling_log_probability
 from core.ngram.settings import NgramSettings
 from core.ngram.train import train
 from core.progress import Progress
+from core.text import overlap
 from core.text.settings import CorpusSettings, SplitSettings
 from core.text.split import HeldOut, split
 from core.text.tokenizer import corpus_of
@@ -80,3 +83,16 @@ def test_figures_say_when_they_come_from_training_text():
 def test_a_model_is_measured_on_any_corpus_as_it_cuts_text(corpus_c):
     spaced = corpus_of("owls hunt,mice", settings=CorpusSettings().updated({"pretokenized": True}))
     assert measure(ngrams(corpus_c), spaced, HeldOut(), Progress()).perplexity.tokens == 5
+
+
+def test_training_text_is_known_in_another_case_or_layout(monkeypatch):
+    monkeypatch.setattr(overlap, "_MOST_KEPT", 3000)
+    pick = random.Random(0).choices
+    texts = [" ".join(f"W{n}" for n in pick(range(50), k=30)) + "." for _ in range(2000)]
+    sketch = ngrams(corpus_of(*texts[:1000])).record.sketch
+    assert len(sketch) < 3300
+    rewrapped = "\n\n".join(textwrap.fill(text.lower(), 70) for text in texts[:1000])
+    lines = corpus_of(rewrapped, settings=CorpusSettings(documents="line"))
+    assert overlap.seen_share(sketch, lines) > 0.9
+    assert overlap.seen_share(sketch, corpus_of(*texts[500:1500])) == pytest.approx(0.5, abs=0.05)
+    assert overlap.seen_share(sketch, corpus_of(*texts[1000:])) == 0

@@ -42,6 +42,10 @@ def stream_of(*texts):
         (r"\b[cs]at\b(?!’)", {"regex": True}, ["CAT", "sat", "sat", "cat"]),
         (r"bobcat\s+sat", {"regex": True}, []),
         (r"x*", {"regex": True}, []),
+        ("sa?", {}, ["sat", "sat"]),
+        ("cot,*", {}, ["cot, the"]),
+        ("真不*", {}, ["真不错"]),
+        (r"[st]\s+\w+ the", {"regex": True}, ["t on the"]),
         ("zebra", {}, []),
         (" ", {}, []),
     ],
@@ -69,7 +73,7 @@ def test_three_hundred_thousand_hits():
     assert hits.dispersion(100).tolist() == [3000] * 100
 
 
-@pytest.mark.parametrize("pattern", [r"\w+s\b", r"\. \w+", r"over.*?\."])
+@pytest.mark.parametrize("pattern", [r"^\w+|\.$", r"\w+s\b", r"\. \w+", r"over.*?\."])
 def test_a_pattern_finds_what_python_does_across_batches(pattern, monkeypatch):
     monkeypatch.setattr(concordance, "_TOKENS_PER_SEARCH", 20)
     text = "é " + story(random.Random(pattern).random())

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import textwrap
 
@@ -119,6 +120,7 @@ def test_ligatures_rare_words_and_chinese_lines_are_mended():
         ("secret.docx", bytes.fromhex("d0cf11e0a1b11ae1") + bytes(600), "encrypted"),
         ("a.docx", b"text", "damaged"),
         ("a.xlsx", b"text", "damaged"),
+        ("a.rtf", r"{\rtf1 text}", "not supported"),
         ("a.zip", b"text", "damaged"),
         ("a.jsonl", '{"text": "a"}\n{"text": ', "Line 2"),
         ("a.json", "[" * 100_000, "Line 1"),
@@ -194,3 +196,70 @@ def test_no_row_of_text_is_lost_or_gained(load, name, text):
 
 def test_quotation_marks_in_tab_separated_text_are_text(load):
     assert documents(load("a.tsv", 'id\ttext\n1\t"Go," he said.\n')) == ['"Go," he said.']
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "expected"),
+    [
+        (
+            "a.csv",
+            "who,type,said\nann,post,a b c\ncy,comment,d e f\ndi,post,g h i\n",
+            ["a b c", "d e f", "g h i"],
+        ),
+        (
+            "a.tsv",
+            "ham\tGo to the shop\nspam\tWin it all\nham\tSee you there\n",
+            ["Go to the shop", "Win it all", "See you there"],
+        ),
+        ("a.csv", "Well, it is good\nYes, we liked it\n", ["Well, it is good", "Yes, we liked it"]),
+        ("a.csv", "id, said\n1, Owls hunt\n2, Cats nap\n", ["Owls hunt", "Cats nap"]),
+        ("a.csv", "Survey of tea\nNo.,Text\n1,good tea\n2,bad tea\n", ["good tea", "bad tea"]),
+        (
+            "a.csv",
+            "Name,Remark,2023\nAl,good tea here,4\nBo,bad tea there,5\n",
+            ["good tea here", "bad tea there"],
+        ),
+        ("a.csv", "tweet\ngood tea here\nbad tea there\n", ["good tea here", "bad tea there"]),
+        ("a.csv", "Made by,Ann\nid,Remark\n1,good tea\n2,bad tea\n", ["good tea", "bad tea"]),
+        ("a.csv", "Review\nid,Remark,stars\n1,good tea,5\n2,bad tea,1\n", ["good tea", "bad tea"]),
+        (
+            "a.csv",
+            "Age,What did you think of it?\n31,good tea\n40,bad tea\n",
+            ["good tea", "bad tea"],
+        ),
+        ("a.csv", "Gut und billig.;1,5\nZu teuer.;4,0\n", ["Gut und billig.", "Zu teuer."]),
+        (
+            "a.tsv",
+            'id\ttext\n1\t"Go on\n2\tand on\n3\tto the end"\n',
+            ['"Go on', "and on", 'to the end"'],
+        ),
+        (
+            "a.xlsx",
+            workbook([["id", "text"], ["1", "a"], ["2", "b", "note"], ["3", "c"]]),
+            ["a", "b", "c"],
+        ),
+        ("a.json", '{\n"data": [{"text": "a"}, {"text": "b"}],\n"n": 2}', ["a", "b"]),
+        ("a.json", '{"text": {"0": "a", "1": "b"}, "n": {"0": 1, "1": 2}}', ["a", "b"]),
+        ("a.json", '{"text": "a", "tags": ["x"]}\n{"text": "b"}\n', ["a", "b"]),
+    ],
+    ids=itertools.count(),
+)
+def test_tables_as_people_lay_them_out(load, name, data, expected):
+    assert documents(load(name, data)) == expected
+
+
+def test_every_sheet_is_read(load):
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as book:
+        book.add_worksheet("Jan").write_column(0, 0, ["Review", "one"])
+        book.add_worksheet("Feb").write_column(0, 0, ["text", "two"])
+    corpus = load("a.xlsx", data.getvalue())
+    assert (documents(corpus), corpus.title(1)) == (["one", "two"], "a.xlsx: Feb (1)")
+
+
+def test_body_text_at_the_edge_of_a_page_is_no_running_header():
+    pages = [
+        ["Chapter 1", "Sales rose by 5 percent in 2021.", "“Yes.”", "1945."],
+        ["Chapter 2", "Sales rose by 9 percent in 2022.", "“Yes.”"],
+    ]
+    assert prose(pages).split() == " ".join(pages[0] + pages[1]).split()

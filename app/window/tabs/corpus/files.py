@@ -30,9 +30,7 @@ class FilesPage(Page):
         self.tools = row(
             Label(tr("Encoding")), self.encoding, Label(tr("Text column")), self.column, self.again
         )
-        hint = tr(
-            "To read files in another way, select them and choose here. They must still exist."
-        )
+        hint = tr("Select files to read them again in another way. Each is then read whole.")
         self.detail = Label(wrap=True)
         self.build(
             self.table, self.detail, Label(hint, "muted", wrap=True), self.tools, stretch=self.table

@@ -37,6 +37,7 @@ class CorpusTab(Tab):
         workspace.load_wanted.connect(loader.load)
         workspace.files_wanted.connect(loader.choose_files)
         workspace.corpus_changed.connect(self._show_corpus)
+        workspace.replaced.connect(self._show_corpus)
         self._load_share: Callable[[], None] = lambda: None
         self.share_button = button("", lambda: self._load_share(), "main")
         self.share_button.hide()
