@@ -80,6 +80,8 @@ def time_jobs(*inputs: str) -> None:
                 task.cancel()
                 cancels.append(spin(lambda: jobs.idle, []))
             spin(lambda: jobs.idle, [])
+        for entry in window.workspace.project.models:
+            window.workspace.update(window.workspace.project.remove(entry.id))
         assert not tab.error.text(), tab.error.text()
         results[str(tab.title)] = seconds, *map(max, stalls), max(cancels)
     jobs.close()

@@ -24,6 +24,7 @@ from app.window.theme import apply_theme
 from app.window.why import WhyPane
 from app.window.widgets.choice import Choice
 from app.window.widgets.layout import row
+from app.window.widgets.table import DataTable
 from app.window.workspace import Workspace
 from core.messages import Message
 from core.project.folder import project_folder
@@ -49,6 +50,7 @@ class MainWindow(QMainWindow):
         self.statusBar().setSizeGripEnabled(False)
         add_menus(self)
 
+        self.workspace.saved.connect(self.job_bar.status.setText)
         self.projects.changed.connect(self._describe)
         self.projects.failed.connect(self._show_failure)
         self.projects.notice.connect(self._show_recovery)
@@ -72,6 +74,12 @@ class MainWindow(QMainWindow):
     def set_theme(self, name: str) -> None:
         self.preferences.setValue("theme", name)
         self._apply_theme()
+
+    def export_table(self) -> None:
+        """The one with the focus, or else the first in view."""
+        tables = [table for table in self.tab.findChildren(DataTable) if table.isVisible()]
+        if tables:
+            max(tables, key=DataTable.hasFocus).export()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():

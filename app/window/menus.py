@@ -54,6 +54,8 @@ def _add_file_menu(window: "MainWindow") -> None:
     for name, sample in SAMPLES.items():
         _add(menu, shown(sample.name), lambda name=name: loader.load([name]))
     menu.addSeparator()
+    _add(menu, tr("&Export the table on show…"), window.export_table, "Ctrl+E")
+    menu.addSeparator()
     _add(menu, tr("&Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
 

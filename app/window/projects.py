@@ -158,20 +158,22 @@ class Projects(QObject):
             )
 
     def _adopt(self, project: Project, folder: Path | None, lock: QLockFile | None) -> None:
-        self._saved, self._opened = project, object()
-        self._workspace.replace(project)
-        self._set_folder(folder, lock)
-        self._restore_text()
-        self._keep_draft()
-
-    def _restore_text(self) -> None:
         text, self._recovered_text = self._recovered_text, None
+        self._saved, self._opened = project, object()
+        self._workspace.replace(
+            project if text is None else dataclasses.replace(project, editor_text=text)
+        )
+        self._set_folder(folder, lock)
+        self._keep_draft()
         if text is not None:
-            self._drafted = text
-            self._workspace.replace(dataclasses.replace(self._workspace.project, editor_text=text))
             self.notice.emit(
                 msg("Wordbench did not close properly. The editor's text is restored.")
             )
+
+    def _restore_text(self) -> None:
+        """Without its project, which could not be opened."""
+        if self._recovered_text is not None:
+            self._adopt(Project(), None, None)
 
     def _set_folder(self, folder: Path | None, lock: QLockFile | None) -> None:
         if self._lock and self._lock is not lock:

@@ -18,6 +18,7 @@ class Workspace(QObject):
     flush_wanted = Signal()  # the editor is to put its text into the project now
     load_wanted = Signal(list)  # inputs, as `load_corpus` takes them
     files_wanted = Signal()
+    saved = Signal(str)  # a line that says which file was written
     explanation_wanted = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:

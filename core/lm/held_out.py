@@ -15,6 +15,7 @@ _NOTABLE_SHARE = 0.05
 
 
 class Measured(NamedTuple):
+    corpus_id: str
     corpus: str  # its name
     perplexity: Perplexity
     seen: float  # the share of the scored text that is also in the training text
@@ -42,6 +43,7 @@ def measure(model: Any, corpus: Corpus, held_out: HeldOut, progress: Progress) -
     A corpus that is too short to split is scored whole.
     """
     progress.update(0, msg("Measuring perplexity"))
+    corpus_id = corpus.id
     if corpus.token_settings != model.reading.tokens:
         settings = dataclasses.replace(corpus.settings, tokens=model.reading.tokens)
         corpus = retokenized(corpus, settings, progress.part(0, 0))
@@ -49,4 +51,4 @@ def measure(model: Any, corpus: Corpus, held_out: HeldOut, progress: Progress) -
     if not any(map(model.reading.form, test.used_types())):
         test = corpus
     result = perplexity(model, test, progress)
-    return Measured(corpus.name, result, seen_share(model.record.sketch, test))
+    return Measured(corpus_id, corpus.name, result, seen_share(model.record.sketch, test))

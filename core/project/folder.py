@@ -40,7 +40,11 @@ def project_folder(path: Path) -> Path | None:
 
 
 def check_target(folder: Path) -> None:
-    """Refuse to put a project among someone's other files."""
+    """Refuse to put a project among someone's other files, or inside another project."""
+    if outer := next(filter(_has_our_index, folder.parents), None):
+        raise UserError(
+            msg("That is inside the project {path}. Choose another folder.", path=outer)
+        )
     if folder.is_file() or (folder.is_dir() and not all(map(_is_ours, folder.iterdir()))):
         raise UserError(msg("{path} already holds something else. Give another name.", path=folder))
 
@@ -89,10 +93,11 @@ def open_project(folder: Path, progress: Progress) -> Project:
 
     def model_entry(record: dict[str, Any]) -> ModelEntry:
         progress.check()
-        model, measured = load_model(_file(folder, "models", record["id"])), record["measured"]
-        if measured:
-            result = Perplexity(**measured["perplexity"])
-            measured = Measured(str(measured["corpus"]), result, float(measured["seen"]))
+        model = load_model(_file(folder, "models", record["id"]))
+        measured = tuple(
+            Measured(**{**one, "perplexity": Perplexity(**one["perplexity"])})
+            for one in record["measured"]
+        )
         return ModelEntry(str(record["name"]), model, str(record["corpus"]), measured, record["id"])
 
     if not (folder / INDEX).is_file():
@@ -135,9 +140,10 @@ def _index(project: Project) -> dict[str, Any]:
                 "id": entry.id,
                 "name": entry.name,
                 "corpus": entry.corpus_id,
-                "measured": entry.measured
-                and entry.measured._asdict()
-                | {"perplexity": dataclasses.asdict(entry.measured.perplexity)},
+                "measured": [
+                    one._asdict() | {"perplexity": dataclasses.asdict(one.perplexity)}
+                    for one in entry.measured
+                ],
             }
             for entry in project.models
         ],

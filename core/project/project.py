@@ -30,8 +30,13 @@ class ModelEntry:
     name: str
     model: Any
     corpus_id: str = ""  # of the corpus that it was trained on; none if it came from a file
-    measured: Measured | None = None
+    measured: tuple[Measured, ...] = ()  # on each corpus that it was scored on, the first first
     id: str = field(default_factory=new_id)
+
+    def figures(self, corpus: Corpus | None) -> Measured | None:
+        """Those for a corpus, or else the first that were measured."""
+        ours = (one for one in self.measured if corpus and one.corpus_id == corpus.id)
+        return next(ours, self.measured[0] if self.measured else None)
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,11 @@ class Project:
             corpora=tuple(replace(e, **changes) if e.id == id else e for e in self.corpora),
             models=tuple(replace(e, **changes) if e.id == id else e for e in self.models),
         )
+
+    def add_figures(self, id: str, measured: Measured) -> Self:
+        entry = self.find_model(id)
+        by_corpus = {one.corpus_id: one for one in (*(entry.measured if entry else ()), measured)}
+        return self.change(id, measured=tuple(by_corpus.values()))
 
     def rename(self, id: str, name: str) -> Self:
         if entry := self.find_corpus(id):

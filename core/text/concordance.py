@@ -107,7 +107,10 @@ class Hits:
                     int(np.count_nonzero(np.bincount(documents))),
                 ),
                 Step(
-                    msg("Hits in a million tokens"), "c / N × 10⁶", rate, len(self) / tokens * 1e6
+                    msg("Hits in a million tokens, punctuation included"),
+                    "c / N × 10⁶",
+                    rate,
+                    len(self) / tokens * 1e6,
                 ),
                 Step(msg("Hits"), "c", "", len(self)),
             ),
@@ -181,7 +184,9 @@ def _find_pattern(corpus: Corpus, pattern: str, match_case: bool, progress: Prog
     try:
         compiled = regex.compile(pattern, regex.MULTILINE | (0 if match_case else regex.IGNORECASE))
     except (regex.error, RecursionError, OverflowError) as error:
-        raise UserError(msg("That is no regular expression: {reason}.", reason=error)) from None
+        raise UserError(
+            msg("That is not a valid regular expression: {reason}.", reason=error)
+        ) from None
     sentences = np.append(corpus.starts[corpus.sentence_offsets[:-1]], len(corpus.text))
 
     def search(span: tuple[int, int]) -> np.ndarray:

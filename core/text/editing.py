@@ -45,11 +45,16 @@ def reread(corpus: Corpus, origins: list[int], options: ReadOptions, progress: P
     return _rebuilt(corpus, batches, progress.part(0.3, 1))
 
 
+def originals(corpus: Corpus) -> np.ndarray:
+    """For each document, the first with the same tokens."""
+    hashes = corpus.hashes(corpus.document_tokens)
+    _, firsts, groups = np.unique(hashes, return_index=True, return_inverse=True)
+    return firsts[groups]
+
+
 def duplicates(corpus: Corpus) -> np.ndarray:
     """A mask of the documents that have the same tokens as an earlier one."""
-    mask = np.ones(corpus.document_count, bool)
-    mask[np.unique(corpus.hashes(corpus.document_tokens), return_index=True)[1]] = False
-    return mask
+    return originals(corpus) != np.arange(corpus.document_count)
 
 
 def _rebuilt(corpus: Corpus, batches: Iterable[Batch], progress: Progress) -> Corpus:

@@ -13,8 +13,9 @@ _MOST_VALUES = 2000
 
 
 def values_of(corpus: Corpus, key: str | None) -> list[str]:
-    """The values to choose from, in order; of very many, the commonest."""
-    return sorted(value for value, _ in Counter(_column(corpus, key)).most_common(_MOST_VALUES))
+    """The values to choose from, in order with the empty one last; of very many, the commonest."""
+    values = (value for value, _ in Counter(_column(corpus, key)).most_common(_MOST_VALUES))
+    return sorted(values, key=lambda value: (not value, value))
 
 
 def having(corpus: Corpus, key: str | None, value: str) -> np.ndarray:

@@ -102,7 +102,10 @@ class Tab(Saver):
     def save(self, path: Path, write: Work) -> None:
         task = self.task(Lane.SAVING)
         task.busy_changed.connect(lambda busy: None if busy else task.deleteLater())
-        task.start(write, lambda _: None, msg("Saving {name}", name=path.name))
+        done = tr("Saved {path}", path=path)
+        task.start(
+            write, lambda _: self.workspace.saved.emit(done), msg("Saving {name}", name=path.name)
+        )
 
     def no_corpus_page(self, title: str, text: str) -> Placeholder:
         """The page to show until there is a corpus, with the ways to get one."""

@@ -102,7 +102,9 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
     def _adopt(self, weights: TermWeights) -> None:
         self.weights = weights
         self.export_button.setEnabled(True)
-        self.origin.setText(f"{weights.corpus.name} · {summary(weights.settings)}")
+        self.origin.setText(
+            " · ".join(filter(None, (weights.corpus.name, summary(weights.settings))))
+        )
         self.refresh()
         if self.pages.hasFocus():
             self.focus_entry()

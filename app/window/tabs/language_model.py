@@ -27,6 +27,7 @@ class LanguageModelTab(ModelTab[AnySettings]):
         self.measure_button.setToolTip(
             tr("Score the model on the held-out part of the corpus in use.")
         )
+        workspace.corpus_changed.connect(lambda: workspace.explain(self, None))
         self._measuring = self.task(Lane.LOADING)
 
     def present(self, model: Any) -> None:
@@ -36,7 +37,7 @@ class LanguageModelTab(ModelTab[AnySettings]):
         """The model is of use at once; its figures follow when they have been measured."""
 
         def keep(measured: Measured) -> None:
-            self.workspace.update(self.workspace.project.change(entry.id, measured=measured))
+            self.workspace.update(self.workspace.project.add_figures(entry.id, measured))
 
         self._measuring.start(
             lambda progress: measure(entry.model, source.corpus, source.held_out, progress),
@@ -45,18 +46,21 @@ class LanguageModelTab(ModelTab[AnySettings]):
         )
 
     def notes(self) -> list[Message]:
-        notes, entry = super().notes(), self.chosen
-        if entry and entry.measured:
-            if notes or not entry.corpus_id or entry.measured.corpus != entry.model.record.corpus:
-                notes.append(
-                    msg("Its figures were measured on “{name}”.", name=entry.measured.corpus)
-                )
-            notes += overlap_notes(entry.measured.seen)
-        return notes
+        notes, measured, corpus = super().notes(), self._figures(), self.workspace.corpus
+        if measured and (not corpus or measured.corpus_id != corpus.id):
+            notes.append(
+                msg("Its figures are from “{name}”, as it was then.", name=measured.corpus)
+            )
+        elif measured and notes:
+            notes.append(msg("Its figures are from the corpus in use."))
+        return notes + (overlap_notes(measured.seen) if measured else [])
+
+    def _figures(self) -> Measured | None:
+        return self.chosen.figures(self.workspace.corpus) if self.chosen else None
 
     def refresh(self) -> None:
         super().refresh()
-        measured = self.chosen.measured if self.chosen else None
+        measured = self._figures()
         self.measure_button.setEnabled(bool(self.model and self.workspace.corpus))
         seen = measured and not measured.held_out
         self.perplexity.caption.setText(

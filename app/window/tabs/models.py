@@ -27,7 +27,7 @@ class ModelTab(DerivedTab[AnySettings]):
         super().__init__(workspace, defaults, Lane.TRAINING)
         self.kind = registry.kind_of(defaults)
         self.model: Any = None
-        self.models = Choice(tr("The model on show"), 24)
+        self.models = Choice(tr("The model on show"), 22)
         self.models.activated.connect(lambda: self._list_models(self.models.value))
         actions = {
             tr("Rename…"): self.rename,

@@ -61,8 +61,14 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def ask_name(parent: QWidget, title: str, name: str) -> str | None:
-    text, accepted = QInputDialog.getText(parent, title, tr("Name:"), text=name)
-    return text.strip() if accepted and text.strip() else None
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(tr("Name:"))
+    dialog.setTextValue(name)
+    dialog.resize(420, 1)
+    text = dialog.textValue().strip() if dialog.exec() else ""
+    dialog.deleteLater()
+    return text or None
 
 
 def ask_text(

@@ -142,11 +142,16 @@ def summary(settings: Settings) -> str:
     parts = []
     for entry in settings.entries():
         option, value = entry.option, entry.value
-        if value is None or (option.advanced and defaults[entry.name] in (value, None)):
+        if (
+            value is None
+            or len(option.choices or "  ") == 1
+            or (option.advanced and defaults[entry.name] in (value, None))
+        ):
             continue
         if option.choices:
             text = shown(option.choices[value])
         else:
             text = (tr("on") if value else tr("off")) if entry.type is bool else number(value)
-        parts.append(tr("{name}: {value}", name=option.label, value=text))
+        named = tr("{name}: {value}", name=option.label, value=text)
+        parts.append(text if option.choices and not option.advanced else named)
     return " · ".join(parts)

@@ -180,6 +180,9 @@ class DataTable(QTableView):
             header.setSectionResizeMode(i, mode.Stretch if stretches else mode.Interactive)
             if not stretches:
                 self.setColumnWidth(i, max(self._width(column, rows), 0 if i else _FIRST_WIDTH))
+        header.setStretchLastSection(
+            len(columns) > _MOST_STRETCHED and not any(c.wide for c in columns)
+        )
         self.scrollToTop()
 
     def say(self, message: Message) -> None:

@@ -91,7 +91,7 @@ class DocumentViewer(QWidget):
     def _show(self, page: Page | None) -> None:
         self._page, self._colours = page, colours()
         number, pages = (page.number + 1, page.pages) if page else (1, 1)
-        self.place.setText(tr("{page} of {pages}", page=number, pages=pages))
+        self.place.setText(tr("{page} of {pages}", page=number, pages=pages) if page else "")
         self.back.setEnabled(number > 1)
         self.forward.setEnabled(number < pages)
         self.text.clear()

@@ -45,6 +45,8 @@ def test_dropping_and_pasting_make_a_corpus_or_add_to_it(user, window, story_fol
 def test_documents_are_filtered_copied_and_removed(user, window, tmp_path):
     page = load_table(user, tmp_path).documents
     assert page.report.text() == "1 document repeats an earlier one."
+    user.click("Show")
+    assert rows(page.table) == [["t.csv (4)", "t.csv (1)"]]
     user.will_answer(confirm=True)
     user.click("Remove duplicates…")
     assert len(rows(page.table)) == 3 and not page.duplicates.isVisible()
@@ -64,9 +66,9 @@ def test_files_show_their_encoding_and_can_be_read_again(user, window, tmp_path)
     (tmp_path / "in/t.csv").write_text(TABLE)
     (tmp_path / "in/z.txt").touch()
     user.load(tmp_path / "in")
+    assert window.corpus.notice.text() == "Skipped z.txt: It is empty."
     page = user.open_page(window.corpus.files)
     assert rows(page.table)[0] == ["z.txt", "", "Skipped. It is empty."]
-    assert "1 file was skipped" in window.corpus.notice.text()
     user.click_row(page.table, 1)
     page.encoding.lineEdit().selectAll()
     user.type(page.encoding, "cp1253")
@@ -76,6 +78,7 @@ def test_files_show_their_encoding_and_can_be_read_again(user, window, tmp_path)
     user.click("Read again")
     assert window.workspace.corpus.types == ["κόσμε", "owl", "cat"]
     assert rows(page.table)[1][1] == "cp1253"
+    assert page.table.selected_rows().tolist() == [2]
 
 
 def test_a_document_can_be_a_line(user, window, qtbot, tmp_path):
@@ -113,7 +116,7 @@ def test_concordance(user, window, tmp_path):
     assert page.viewer.text.textCursor().position() == len("Owls hunt ")
     user.click(page.regex)
     user.type(page.query, "(")
-    assert "no regular expression" in page.table.empty and rows(page.table) == []
+    assert "not a valid regular expression" in page.table.empty and rows(page.table) == []
 
 
 def test_a_concordance_of_300_000_hits_draws_only_what_is_in_view(user, window, tmp_path):

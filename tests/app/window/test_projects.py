@@ -70,8 +70,10 @@ def test_models_are_kept_renamed_used_elsewhere_and_deleted(user, window, story_
     user.load(tmp_path / "c.txt")
     user.go_to(tab)
     user.click("Measure on this corpus")
-    assert "measured on “c.txt”" in tab.notice.text()
+    assert "figures are from the corpus in use" in tab.notice.text()
     assert tab.unknown.value.text() == "58.33%"
+    user.choose(window.corpora, story_folder.name)
+    assert tab.unknown.value.text() == "0.00%"
     user.choose(window.editor.models, "General + Trigrams")
     user.trigger("Delete…")
     assert tab.model.trie.order == 1
@@ -110,7 +112,9 @@ def test_a_save_that_fails_keeps_the_window_open(user, window, place, monkeypatc
     assert "No space left" in window.tab.error.text()
 
 
-def test_the_editors_text_survives_a_crash(user, window, open_window, qtbot, place):
+def test_the_editors_text_survives_a_crash(user, window, open_window, qtbot, story_folder, place):
+    user.load(story_folder)
+    user.click(user.go_to(window.ngrams).main_button)
     window.editor.field.insertPlainText("saved")
     save(user, place)
     window.close()
@@ -132,6 +136,7 @@ def test_the_editors_text_survives_a_crash(user, window, open_window, qtbot, pla
     assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 9
     window = open_window()
     qtbot.waitUntil(lambda: window.editor.field.lines() == ["saved", "then 熊猫"])
+    qtbot.waitUntil(lambda: window.ngrams.next_words.completion is not None)
     assert window.projects.folder == place and window.isWindowModified()
 
 

@@ -57,8 +57,7 @@ def test_a_table_sorts_copies_and_exports(user, window, qtbot, tmp_path):
     table.copy()
     assert QApplication.clipboard().text() == "b\t1\t3\t500000.0\n"
     user.will_choose(tmp_path / "t.csv")
-    table.export()
-    user.wait()
+    user.trigger("Export the table on show…")
     assert (
         (tmp_path / "t.csv")
         .read_text("utf-8-sig")

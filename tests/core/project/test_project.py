@@ -86,7 +86,7 @@ def test_a_project_of_format_version_1_opens_whole():
     bigrams, lstm, vectors = project.models
     assert [entry.name for entry in project.models] == ["Bigrams", "LSTM", "Vectors"]
     assert next_words(bigrams.model, "owls").suggestions[0] == ("hunt", pytest.approx(0.3))
-    assert bigrams.measured.perplexity.value == pytest.approx((3 / 11 * 0.3 * 0.1 / 8) ** -0.25)
+    assert bigrams.measured[0].perplexity.value == pytest.approx((3 / 11 * 0.3 * 0.1 / 8) ** -0.25)
     assert bigrams.corpus_id == birds.corpus.id
     assert math.exp(lstm.model.score(lstm.model.start(), [["owls"]])[0]) == pytest.approx(
         0.16494, 1e-3
@@ -182,6 +182,11 @@ def test_a_bad_index_is_refused(folder, old, new, words):
     index.write_text(index.read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(UserError, match=words):
         open_project(folder, Progress())
+
+
+def test_a_project_is_not_saved_inside_another(folder):
+    with pytest.raises(UserError, match="inside the project"):
+        save_project(Project(), folder / "models" / "inner.wordbench", Progress())
 
 
 def test_names_stay_distinct():

@@ -41,7 +41,7 @@ def test_edits_need_no_source_file_and_keep_the_metadata(corpus, tmp_path):
 
 
 def test_groups_and_duplicates(corpus):
-    assert groups.values_of(corpus, "kind") == ["", "x", "y"]
+    assert groups.values_of(corpus, "kind") == ["x", "y", ""]
     assert groups.having(corpus, groups.FILE, "a.txt").tolist() == [True] * 3 + [False] * 2
     assert np.flatnonzero(editing.duplicates(corpus)).tolist() == [4]
     assert editing.duplicates(corpus_of("a  b", "a b\r\n", "b a")).tolist() == [False, True, False]

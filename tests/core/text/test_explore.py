@@ -81,7 +81,7 @@ def test_a_pattern_finds_what_python_does_across_batches(pattern, monkeypatch):
     assert [hits.line(i).hit for i in range(len(hits))] == re.findall(pattern, text)
 
 
-@pytest.mark.parametrize(("pattern", "words"), [("(", "no regular"), ("(a|aa)+$", "too long")])
+@pytest.mark.parametrize(("pattern", "words"), [("(", "not a valid"), ("(a|aa)+$", "too long")])
 def test_a_bad_pattern_is_refused(pattern, words):
     with pytest.raises(UserError, match=words):
         find(corpus_of("a" * 80 + "b"), pattern, Progress(), regex=True)

@@ -34,6 +34,7 @@ class DispersionPlot(Plot):
                 self.counts, np.linspace(0, 100, _BINS + 1), fill=True, color=self.colours.accent
             )
         self.axes.set(xlim=(0, 100), xlabel=tr("Place in the corpus, in %"), ylabel=tr("Hits"))
+        self.axes.set_ylim(0, 1.05 * self.counts.max(initial=1))
         self.axes.locator_params(axis="y", nbins=3, integer=True)
 
 

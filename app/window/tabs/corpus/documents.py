@@ -37,7 +37,9 @@ class DocumentsPage(Page):
         }
         self.report = Label(role="notice", wrap=True)
         remove = button(tr("Remove duplicates…"), lambda: self._remove(self._duplicates))
-        self.duplicates = row(self.report, remove, stretch=self.report)
+        self.duplicates = row(
+            self.report, button(tr("Show"), self._list_duplicates), remove, stretch=self.report
+        )
         tools = row(self.filter, menu_button(tr("Edit"), actions), stretch=self.filter)
         body = split(
             (column(tools, self.table, stretch=self.table), 1), (self.viewer, 1), vertical=True
@@ -57,15 +59,17 @@ class DocumentsPage(Page):
 
     def remove_selected(self) -> None:
         if self.viewed:
-            mask = np.zeros(self.viewed.corpus.document_count, bool)
-            mask[self._listed[self.table.selected_rows()]] = True
-            self._remove(mask)
+            self._remove(self._mask(self._listed[self.table.selected_rows()]))
 
     def copy_listed(self) -> None:
         if self.viewed:
-            corpus, mask = self.viewed.corpus, self.filter.documents()
+            corpus, mask = self.viewed.corpus, self._mask(self._listed)
             name = tr("{name}: {group}", name=corpus.name, group=self.filter.label)
             self.loader.make(lambda progress: editing.keeping(corpus, mask, progress).renamed(name))
+
+    def _mask(self, documents: np.ndarray) -> np.ndarray:
+        assert self.viewed
+        return np.bincount(documents, minlength=self.viewed.corpus.document_count) > 0
 
     def _remove(self, documents: np.ndarray) -> None:
         question = plural(
@@ -90,6 +94,21 @@ class DocumentsPage(Page):
         )
         self.report.setText(shown(report))
         self.duplicates.setVisible(bool(duplicates.any()))
+
+    def _list_duplicates(self) -> None:
+        assert self.viewed
+        corpus, listed = self.viewed.corpus, np.flatnonzero(self._duplicates)
+
+        def show(originals: np.ndarray) -> None:
+            self._listed = listed
+            self.table.fill(
+                len(listed),
+                Column(tr("Document"), lambda row: corpus.title(listed[row]), wide=True),
+                Column(tr("Repeats"), lambda row: corpus.title(originals[listed[row]]), wide=True),
+            )
+            self.table.select(0)
+
+        self.task.start(lambda _: editing.originals(corpus), show)
 
     def _list(self) -> None:
         assert self.viewed

@@ -21,6 +21,7 @@ class FilesPage(Page):
     def __init__(self, workspace: Workspace, loader: Loader) -> None:
         super().__init__(workspace, loader)
         self._order: list[int] = []  # of the corpus's origins: the skipped ones first
+        self._place = ""  # of the selected file
         self.table = DataTable(tr("Files"))
         self.table.row_selected.connect(self._offer)
         self.encoding, self.column = Choice(tr("Encoding")), Choice(tr("Text column"))
@@ -50,7 +51,8 @@ class FilesPage(Page):
             Column(tr("Encoding"), lambda row: listed[row].encoding),
             Column(tr("Result"), lambda row: _result(listed[row]), wide=True),
         )
-        self.table.select(0)
+        names = [origin.place for origin in listed]
+        self.table.select(names.index(self._place) if self._place in names else 0)
 
     def read_again(self) -> None:
         assert self.viewed
@@ -70,6 +72,7 @@ class FilesPage(Page):
     def _offer(self, row: int) -> None:
         assert self.viewed
         origin, automatic = self.viewed.corpus.origins[self._order[row]], (tr("Automatic"), None)
+        self._place = origin.place
         self.tools.setEnabled(bool(origin.path))
         self.encoding.offer([automatic, *((name, name) for name in ENCODINGS)], origin.encoding)
         self.column.offer([automatic, *((name, name) for name in origin.columns)], origin.column)

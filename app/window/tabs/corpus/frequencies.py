@@ -36,15 +36,18 @@ class LawPlot(Plot):
             c, ends = self.colours, law.x[[0, -1]]
             fit = tr("{name}: {value}", name=shown(law.title), value=number(law.exponent, 3))
             self.axes.loglog(
-                law.x, law.y, color=c.accent, marker=".", ms=2, label=self.accessibleName()
+                law.x, law.y, color=c.accent, marker=".", ms=2, label=tr("This corpus")
             )
             self.axes.loglog(
                 ends, law.scale * ends**law.exponent, "--", color=c.second, lw=1, label=fit
             )
             self.axes.legend(frameon=False, labelcolor=c.text, fontsize=8)
             self.axes.set(xlabel=self._labels[0], ylabel=self._labels[1])
+            short = EngFormatter(sep="")
             for axis in (self.axes.xaxis, self.axes.yaxis):
-                axis.set_major_formatter(EngFormatter(sep=""))
+                axis.set_major_formatter(
+                    lambda value, _: short(value) if value >= 1 else f"{value:g}"
+                )
                 axis.set_minor_locator(NullLocator())
 
 

@@ -60,6 +60,7 @@ class CorpusTab(Tab):
         self.form.changed.connect(
             lambda: loader.retokenize(documents=self.form.settings().documents)
         )
+        self.view_heading = Label(tr("View, for exploring"), "heading")
         self.view = SettingsForm(WORDS_ONLY)
         self.view.changed.connect(self._show_view)
         adding = {
@@ -72,7 +73,7 @@ class CorpusTab(Tab):
             Label(tr("This corpus"), "heading"),
             row(menu_button(tr("Add"), adding), menu_button(tr("Manage"), managing)),
             self.form,
-            Label(tr("View, for exploring"), "heading"),
+            self.view_heading,
             self.view,
         )
         self.settings.setEnabled(False)
@@ -110,7 +111,7 @@ class CorpusTab(Tab):
             widget.setProperty("role", "pages")
         for page in self._all:
             self.sections.addTab(page, shown(page.title))
-        self.sections.currentChanged.connect(lambda: self.workspace.explain(self, None))
+        self.sections.currentChanged.connect(self._turn_page)
         return column(row(*self.cards), self.sections, stretch=self.sections)
 
     def rename(self) -> None:
@@ -171,11 +172,21 @@ class CorpusTab(Tab):
         for card, (count, explain) in zip(self.cards, figures, strict=True):
             card.show_value(f"{count:,}", functools.partial(explain, corpus))
         self.cards[2].click()
+        self.view.setEnabled(not corpus.settings.tokens.pretokenized)
+        self.view_heading.setText(
+            tr("View, for exploring") if self.view.isEnabled() else tr("Tokenised text has no view")
+        )
         if skipped := corpus.skipped:
             self.notice.say(
                 plural(
-                    "{count:,} file was skipped. The Files page says why.",
-                    "{count:,} files were skipped. The Files page says why.",
+                    "Skipped {name}: {reason}",
+                    "{count:,} files were skipped; see Files. The last is {name}: {reason}",
                     count=len(skipped),
+                    name=skipped[-1].name,
+                    reason=skipped[-1].problem,
                 )
             )
+
+    def _turn_page(self) -> None:
+        self.workspace.explain(self, None)
+        self.notice.say()  # it has been seen, and the pages need the room
