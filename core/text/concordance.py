@@ -85,8 +85,11 @@ class Hits:
             at = self.first_tokens - 1 - step if side == "left" else self.end_tokens + step
             keys = np.where((low <= at) & (at < high), ranks[corpus.ids.take(at, mode="clip")], -1)
             order = order[np.argsort(keys[order], kind="stable")]
-        columns = (getattr(self, field.name)[order] for field in dataclasses.fields(self)[1:])
-        return Hits(corpus, *columns)
+        return self.picked(order)
+
+    def picked(self, which: np.ndarray) -> "Hits":
+        columns = (getattr(self, field.name)[which] for field in dataclasses.fields(self)[1:])
+        return Hits(self.corpus, *columns)
 
     def dispersion(self, bins: int) -> np.ndarray:
         """The hits in each of so many equal parts of the corpus."""
@@ -127,6 +130,7 @@ def find(
     """Words match whole tokens, where * is any letters and ? is one.
 
     Chinese is looked for in the text itself, as a pattern is, to be found however it was cut.
+    If it occurs as whole words anywhere, only those places count.
     """
     if regex:
         return _find_pattern(corpus, query, match_case, progress)
@@ -134,9 +138,11 @@ def find(
         parts = {"*": r"\w{0,4}?", "?": r"\w", " ": r"\s*"}
         pattern = r"(?:\r?\n)?".join(parts.get(c) or re.escape(c) for c in query.strip())
         hits = _find_pattern(corpus, pattern, match_case, progress)
-        if query.rstrip().endswith("*"):  # to the end of the word
-            return dataclasses.replace(hits, ends=_token_ends(corpus, hits.end_tokens - 1))
-        return hits
+        word_ends = _token_ends(corpus, hits.end_tokens - 1)
+        if query.rstrip().endswith("*"):
+            hits = dataclasses.replace(hits, ends=np.maximum(hits.ends, word_ends))
+        whole = (hits.starts == corpus.starts[hits.first_tokens]) & (hits.ends >= word_ends)
+        return hits.picked(whole) if whole.any() and not query.lstrip().startswith("*") else hits
     return _find_words(corpus, query, match_case, progress)
 
 

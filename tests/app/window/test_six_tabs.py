@@ -71,6 +71,7 @@ def test_all_six_tabs(user, window, qtbot, story_folder):
     user.type(embeddings.query, "owls")
     assert {row[0] for row in rows(embeddings.table)[:3]} == set(BIRDS[1:])
     assert rows(embeddings.table)[0][1] == f"{user.why.result:.3f}"
+    user.until(lambda: embeddings.map.labels[0].get_text() == "owls")
     word_map, place = (
         embeddings.map,
         place_on_map(embeddings.map, embeddings.model.vectors.find("b")),
@@ -158,8 +159,8 @@ def test_the_map_draws_any_word_literally_and_labels_never_overlap(user, window,
         tab.query.setText(word)
         tab.query.textEdited.emit(word)
         user.wait()
+        user.until(lambda word=word: [one.get_text() for one in tab.map.labels[:1]] == [word])
         tab.map.canvas.draw()
-        assert tab.map.labels[0].get_text() == word
         boxes = [label.get_window_extent() for label in tab.map.labels]
         assert not any(a.fully_overlaps(b) for a, b in itertools.combinations(boxes, 2))
     user.will_choose(tmp_path / "map.svg")

@@ -67,6 +67,11 @@ def test_context_stays_in_its_document_and_sorts_by_either_side():
     assert [right.line(i).right for i in range(3)] == ["a", "B", "c"]
 
 
+def test_a_chinese_word_is_not_found_across_two_others():
+    corpus = corpus_of("明天气象很好。今天天气真不错。")
+    assert [len(find(corpus, "天气", Progress(), regex=regex)) for regex in (False, True)] == [1, 2]
+
+
 def test_three_hundred_thousand_hits():
     hits = find(corpus_of("the cat sat\n" * 300_000), "the", Progress())
     assert len(hits) == 300_000

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from PySide6.QtCore import QTimer
+
 from app.i18n import tr
 from app.window.jobs import Lane, Task
 from app.window.tabs.embeddings.word_map import WordMap
@@ -38,17 +40,19 @@ class EmbeddingsTab(ModelTab[EmbeddingSettings]):
         self._finding.failed.connect(self._show_none)
         self.map = WordMap()
         self.map.word_clicked.connect(self._choose)
+        self._marking = QTimer(self, singleShot=True, interval=250)  # the map is slow for typing
+        self._marking.timeout.connect(self._mark)
         self.query = query_field(tr("Find a word"))
         self.entry = self.query
         self.query.textEdited.connect(self._find)
-        self.query.returnPressed.connect(self.map.zoom_to_chosen)
+        self.query.returnPressed.connect(self._zoom)
         self.table = DataTable(tr("Nearest neighbours"))
         self.table.row_selected.connect(self._explain)
         self.table.row_activated.connect(lambda row: self._choose(self.neighbours[row].id))
         hint = ElidedLabel(tr("Drag to move, scroll to zoom."), "muted")
         tools = row(
             hint,
-            button(tr("Zoom to word"), self.map.zoom_to_chosen),
+            button(tr("Zoom to word"), self._zoom),
             button(tr("Whole map"), self._show_all),
             stretch=hint,
         )
@@ -69,6 +73,7 @@ class EmbeddingsTab(ModelTab[EmbeddingSettings]):
             self.workspace.explain(self, projection.explain)
 
         self._finding.cancel()
+        self.neighbours = []
         self.table.fill(0)
         self.map.show_words((), None)
         if model:
@@ -112,14 +117,23 @@ class EmbeddingsTab(ModelTab[EmbeddingSettings]):
             Column(tr("Neighbour"), [one.word for one in self.neighbours]),
             Column(tr("Cosine"), [one.similarity for one in self.neighbours], ".3f"),
         )
-        self.map.choose([self._row, *(one.id for one in self.neighbours[:_MARKED])])
+        self._marking.start()
         if self.neighbours:
             self._explain(0)
+
+    def _mark(self) -> None:
+        self._marking.stop()
+        rows = [one.id for one in self.neighbours[:_MARKED]]
+        self.map.choose([self._row, *rows] if rows else [])
+
+    def _zoom(self) -> None:
+        self._mark()
+        self.map.zoom_to_chosen()
 
     def _show_none(self, reason: Message) -> None:
         self.neighbours = []
         self.table.say(reason)
-        self.map.choose([])
+        self._marking.start()
         self.workspace.explain(self, None)
 
     def _explain(self, place: int) -> None:
