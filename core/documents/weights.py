@@ -16,7 +16,7 @@ from core.messages import msg
 from core.progress import Progress
 from core.storage.atomic import replacing
 from core.text.corpus import Corpus, count_ids
-from core.text.pages import Mark, Page, page_edges, page_of
+from core.text.pages import Mark, Page, page_of, page_with
 from core.text.ranges import sum_groups
 from core.text.reading import Reading
 from core.text.vocabulary import Vocabulary, pack
@@ -91,8 +91,7 @@ class TermWeights:
         ours = self.term_of_type[self.corpus.ids[first:end]]
         for term in sorted(terms, key=lambda term: (self.df[term], -term)):
             if len(places := np.flatnonzero(ours == term)):
-                edges = page_edges(self.corpus, document)
-                return int(np.searchsorted(edges, first + places[0], "right")) - 1
+                return page_with(self.corpus, first + places[0])
         return 0
 
     def explain(self, document: int, term: Term) -> Explanation:

@@ -14,7 +14,7 @@ from core.progress import Progress
 from core.text.chinese import HAN
 from core.text.corpus import Corpus
 from core.text.forms import plain
-from core.text.pages import Mark, Page, page_edges, page_of
+from core.text.pages import Mark, Page, page_of, page_with
 from core.text.ranges import batches
 from core.text.tokenizer import tokenize
 
@@ -45,9 +45,7 @@ class Hits:
         return len(self.starts)
 
     def document(self, hit: int) -> int:
-        return (
-            int(np.searchsorted(self.corpus.document_tokens, self.first_tokens[hit], "right")) - 1
-        )
+        return int(self.corpus.documents_of(self.first_tokens[hit]))
 
     def line(self, hit: int) -> Line:
         document, start, end = self.document(hit), int(self.starts[hit]), int(self.ends[hit])
@@ -59,8 +57,7 @@ class Hits:
         return Line(left, middle, right)
 
     def page_number(self, hit: int) -> int:
-        edges = page_edges(self.corpus, self.document(hit))
-        return int(np.searchsorted(edges, self.first_tokens[hit], "right")) - 1
+        return page_with(self.corpus, self.first_tokens[hit])
 
     def page(self, hit: int, number: int) -> Page:
         """A page of the hit's document, on which the hit is marked with the key 0."""
@@ -74,8 +71,8 @@ class Hits:
     def sorted_by(self, side: str, progress: Progress) -> "Hits":
         """Alphabetically by the words to the `left`, nearest first, or to the `right`."""
         corpus = self.corpus
-        documents = np.searchsorted(corpus.document_tokens, self.first_tokens, "right")
-        low, high = corpus.document_tokens[documents - 1], corpus.document_tokens[documents]
+        documents = corpus.documents_of(self.first_tokens)
+        low, high = corpus.document_tokens[documents], corpus.document_tokens[documents + 1]
         folded = [text.casefold() for text in corpus.types]
         rank_of = {text: rank for rank, text in enumerate(sorted(set(folded)))}
         ranks = np.array([rank_of[text] for text in folded], np.int32)
@@ -97,7 +94,7 @@ class Hits:
 
     def explain(self) -> Explanation:
         tokens = self.corpus.token_count
-        documents = np.searchsorted(self.corpus.document_tokens, self.first_tokens, "right")
+        documents = self.corpus.documents_of(self.first_tokens)
         rate = working("{} / {} × {}", len(self), tokens, 1_000_000)
         return Explanation(
             msg("Hits"),
@@ -171,7 +168,7 @@ def _find_words(corpus: Corpus, query: str, match_case: bool, progress: Progress
         else:
             firsts = firsts[wanted[corpus.ids[firsts + step]]]
     if len(words) > 1:
-        ends = corpus.document_tokens[np.searchsorted(corpus.document_tokens, firsts, "right")]
+        ends = corpus.document_tokens[corpus.documents_of(firsts) + 1]
         firsts = firsts[firsts + len(words) <= ends]
     lasts = firsts + len(words) - 1
     return Hits(corpus, corpus.starts[firsts], _token_ends(corpus, lasts), firsts, lasts + 1)

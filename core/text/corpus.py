@@ -69,9 +69,8 @@ class Corpus:
     document_sources: np.ndarray  # each document's index in `sources`
     sources: Sources
     origins: tuple[Origin, ...]
-    id: str = field(
-        default_factory=lambda: uuid.uuid4().hex
-    )  # a change of the text gives a new one
+    # A change of the text gives a new id.
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @property
     def token_settings(self) -> TokenSettings:
@@ -149,6 +148,10 @@ class Corpus:
     def hashes(self, token_offsets: np.ndarray, seed: int = 0) -> np.ndarray:
         """A hash of each run of tokens, which depends on their text alone."""
         return _hash_groups(self.ids, self._type_hashes, token_offsets, seed)
+
+    def documents_of(self, tokens: np.ndarray | int) -> np.ndarray:
+        """The document that each of these tokens lies in."""
+        return np.searchsorted(self.document_tokens, np.asarray(tokens), "right") - 1
 
     def value(self, key: str, document: int) -> str:
         """A document's metadata."""

@@ -2,13 +2,18 @@
 
 from typing import NamedTuple
 
-from core.messages import Message, UserError, msg
+from core.messages import UserError, msg
 
 ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5hkscs", "cp1252")
 """Those to offer a user. Any other that Python knows can be named too."""
 
 # With more one-byte code pages to choose from, short Western text is taken for one of them.
 _DETECTED = (*ENCODINGS, "ascii", "utf-8-sig", "utf-32")
+
+
+NOT_TEXT = msg("It is not a text file, or its format is not supported.")
+ENCRYPTED = msg("It is encrypted. Save a copy without a password.")
+EMPTY = msg("It is empty.")
 
 
 class Text(NamedTuple):
@@ -29,16 +34,12 @@ def detect(data: bytes) -> str | None:
     )["encoding"]
 
 
-def not_text() -> Message:
-    return msg("It is not a text file, or its format is not supported.")
-
-
 def decode(data: bytes, encoding: str | None = None) -> Text:
     """The text, with its line ends as they are. A named encoding is forced, even on bad bytes."""
     errors = "replace" if encoding else "strict"
     encoding = encoding or detect(data)
     if encoding is None:
-        raise Unreadable(not_text())
+        raise Unreadable(NOT_TEXT)
     try:
         return Text(data.decode(encoding, errors).removeprefix("\ufeff"), encoding)
     except UnicodeError:

@@ -4,9 +4,10 @@ import unicodedata
 
 from core.text.chinese import HAN
 
+LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _PLAIN = {
     **str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "\xad": None}),
-    **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
+    **LIGATURES,
 }
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 

@@ -16,7 +16,7 @@ from typing import IO, cast
 
 from core.messages import Message, UserError, msg
 from core.progress import Progress
-from core.text.files import Unreadable, detect, not_text
+from core.text.files import ENCRYPTED, NOT_TEXT, Unreadable, detect
 from core.text.formats.read import BINARY, PACKED, WHOLE, format_of
 from core.text.samples import SAMPLES
 from core.text.sources import Origin
@@ -67,11 +67,11 @@ class Files(contextlib.ExitStack):
         if not given or not path.exists():
             raise UserError(msg("There is no file or folder called {path}.", path=given))
         if not path.is_dir():
-            return self._items(Origin(_printable(path.name), str(path.absolute())))
+            return self._items(Origin(printable(path.name), str(path.absolute())))
         items: list[Item] = []
         root = str(path.absolute()).rstrip(os.sep) + os.sep
         for name in sorted(self._walk(path, items), key=_natural_order):
-            shown = _printable(name)
+            shown = printable(name)
             items += self._items(Origin(shown, root + name, label=_folder(shown)))
         return items
 
@@ -114,7 +114,7 @@ class Files(contextlib.ExitStack):
 
     def _walk(self, folder: Path, unreadable: list[Item]) -> Iterator[str]:
         def note(error: OSError) -> None:
-            name = _printable(error.filename)
+            name = printable(error.filename)
             unreadable.append(Item(Origin(Path(name).name, name, problem=problem_of(error))))
 
         for parent, folders, files in os.walk(folder, onerror=note):
@@ -153,7 +153,7 @@ class Files(contextlib.ExitStack):
         if origin.member:
             member = self._zip(origin.path).getinfo(origin.member)
             if member.flag_bits & 1:
-                raise Unreadable(msg("It is encrypted. Save a copy without a password."))
+                raise Unreadable(ENCRYPTED)
             size = member.file_size
         else:
             size = Path(origin.path).stat().st_size
@@ -167,7 +167,7 @@ class Files(contextlib.ExitStack):
         if size > _PEEK_FROM:
             with self._open(origin) as file:
                 if detect(file.read(_PIECE)) is None:
-                    raise Unreadable(not_text())
+                    raise Unreadable(NOT_TEXT)
         return size
 
     @contextlib.contextmanager
@@ -213,7 +213,8 @@ def _member_names(members: list[zipfile.ZipInfo]) -> list[str]:
     ]
 
 
-def _printable(name: str) -> str:
+def printable(name: str) -> str:
+    """A file's name, which may hold bytes that are no characters."""
     return name.encode(errors="replace").decode()
 
 

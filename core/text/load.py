@@ -11,7 +11,7 @@ from core.text import limits
 from core.text.corpus import Corpus
 from core.text.files import Unreadable, decode
 from core.text.formats.read import read_format
-from core.text.inputs import Files, Item, problem_of, unpacked_size
+from core.text.inputs import Files, Item, printable, problem_of, unpacked_size
 from core.text.samples import SAMPLES
 from core.text.settings import CorpusSettings
 from core.text.sources import Batch, Origin
@@ -48,7 +48,7 @@ def name_for(inputs: Sequence[str]) -> str:
         str(SAMPLES[given].name) if given in SAMPLES else Path(given).resolve().name
         for given in inputs[:3]
     )
-    return names.encode(errors="replace").decode() + (", …" if len(inputs) > 3 else "")
+    return printable(names) + (", …" if len(inputs) > 3 else "")
 
 
 def require_text(corpus: Corpus) -> Corpus:

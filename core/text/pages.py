@@ -37,6 +37,12 @@ def page_edges(corpus: Corpus, document: int) -> np.ndarray:
     return np.union1d(np.where(sentences - even <= _LONGEST_OVERRUN, sentences, even), [end])
 
 
+def page_with(corpus: Corpus, token: int) -> int:
+    """The number of the page, in its document, that holds a token."""
+    edges = page_edges(corpus, int(corpus.documents_of(token)))
+    return int(np.searchsorted(edges, token, "right")) - 1
+
+
 def page_of(corpus: Corpus, document: int, number: int) -> Page:
     edges = page_edges(corpus, document).tolist()
     span = slice(edges[number], edges[number + 1])

@@ -1,4 +1,4 @@
-"""Replacing each type by its pieces: Chinese runs by words, and words by characters."""
+"""Replacing each type by its pieces: a word by its viewed form, or by its characters."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

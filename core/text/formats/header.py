@@ -1,4 +1,4 @@
-"""Finding the header among a table's rows, and the column that holds its text.
+"""Finding the header among a table's rows.
 
 In doubt a row is data: a header that is read as a document does less harm than a lost row.
 """

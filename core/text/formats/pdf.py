@@ -2,19 +2,18 @@
 
 import re
 import threading
-import unicodedata
 from collections import Counter
 
 import numpy as np
 
 from core.messages import msg
 from core.progress import Progress
-from core.text.files import Unreadable
+from core.text.files import ENCRYPTED, Unreadable
+from core.text.forms import LIGATURES
 
 _PDFIUM = threading.Lock()  # the library must not be entered from two threads
 _EDGE_LINES = 2
 _FULL_LINE = 0.75
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _MARKED_HYPHEN = re.compile("[\x02\ufffe](?:\r\n)?|\xad\r\n")  # PDFium's marks at a line's end
 _BODY_TEXT = re.compile(
     r"^\W*[^\W\d]+[.!?][\"”’]?$|[。！？]”?$|[.!?][\"”’]$|^(?:Chapter \w+|第.+章)$"
@@ -37,7 +36,7 @@ def pdf_text(data: bytes, progress: Progress) -> str:
 
 def prose(pages: list[list[str]]) -> str:
     """Join the lines of pages into paragraphs."""
-    lines = [line.translate(_LIGATURES) for line in _without_headers(pages)]
+    lines = [line.translate(LIGATURES) for line in _without_headers(pages)]
     widths = [len(line.encode("gb18030")) for line in lines]  # Chinese counts double
     full = _FULL_LINE * np.percentile(widths or [0], 75)
     parts: list[str] = []
@@ -62,7 +61,7 @@ def _read_pages(data: bytes, progress: Progress) -> list[str]:
                 return texts
         except pypdfium2.PdfiumError as error:
             if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
-                raise Unreadable(msg("It is encrypted. Save a copy without a password.")) from None
+                raise Unreadable(ENCRYPTED) from None
             raise Unreadable(msg("It is not a PDF, or it is damaged.")) from None
 
 

@@ -3,9 +3,8 @@
 import dataclasses
 import re
 
-from core.messages import msg
 from core.progress import Progress
-from core.text.files import Unreadable, decode, not_text
+from core.text.files import EMPTY, ENCRYPTED, NOT_TEXT, Unreadable, decode
 from core.text.formats import tables
 from core.text.formats.markup import html_text, markdown_text
 from core.text.formats.pdf import pdf_text
@@ -36,9 +35,9 @@ def read_format(
 ) -> Batch:
     suffix = format_of(origin.name)
     if suffix in PACKED and data.startswith(_OFFICE_CONTAINER):
-        raise Unreadable(msg("It is encrypted. Save a copy without a password."))
+        raise Unreadable(ENCRYPTED)
     if data.startswith(rb"{\rtf"):
-        raise Unreadable(not_text())
+        raise Unreadable(NOT_TEXT)
     if suffix in SHEETS:
         return _rows(origin, tables.sheet_tables(data, column, progress), column)
     if suffix == ".pdf":
@@ -57,7 +56,7 @@ def read_format(
     if suffix in MARKUP:
         text = MARKUP[suffix](text)
     if not text or text.isspace():
-        raise Unreadable(msg("It is empty."))
+        raise Unreadable(EMPTY)
     return Batch(origin, [origin.name], [text])
 
 
@@ -65,7 +64,7 @@ def _rows(origin: Origin, sheets: dict[str, tables.Table], wanted: str | None) -
     """A text for each row. If a column is asked for, sheets without it are left out."""
     sheets = {name: table for name, table in sheets.items() if any(table.values())}
     if not sheets:
-        raise Unreadable(msg("It is empty."))
+        raise Unreadable(EMPTY)
     columns = tuple(dict.fromkeys(name for table in sheets.values() for name in table))
     asked = (wanted or "").strip().casefold()
     sheets = {k: t for k, t in sheets.items() if asked in map(str.casefold, t)} or sheets

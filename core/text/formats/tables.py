@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import functools
 import io
 import itertools
 import json
@@ -12,7 +13,7 @@ from typing import Any
 
 from core.messages import msg
 from core.progress import Progress
-from core.text.files import Unreadable
+from core.text.files import ENCRYPTED, Unreadable
 from core.text.formats.header import (
     MOST_TITLE_ROWS,
     SAMPLED_ROWS,
@@ -30,10 +31,13 @@ _MOST_COLUMNS = 1000
 def delimited_table(text: str, delimiters: str, wanted: str | None, progress: Progress) -> Table:
     """Cut at whichever delimiter gives the most rows one width; the first listed wins a tie."""
     csv.field_size_limit(2**31 - 1)
+    file = io.StringIO(text, newline="")
 
     def read(delimiter: str, **options: Any) -> Iterator[list[str]]:
-        return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, **options)
+        file.seek(0)
+        return csv.reader(file, delimiter=delimiter, **options)
 
+    @functools.cache
     def sample(delimiter: str) -> Rows:
         return list(itertools.islice(filter(any, read(delimiter)), SAMPLED_ROWS))
 
@@ -86,7 +90,7 @@ def sheet_tables(data: bytes, wanted: str | None, progress: Progress) -> dict[st
                     ([*map(_cell, row)] for row in cells if row.count("") < len(row)), progress
                 )
     except calamine.PasswordError:
-        raise Unreadable(msg("It is encrypted. Save a copy without a password.")) from None
+        raise Unreadable(ENCRYPTED) from None
     except calamine.CalamineError:
         raise Unreadable(msg("It is not a spreadsheet, or it is damaged.")) from None
     return {name: _table(rows, wanted, ragged=True) for name, rows in sheets.items() if rows}
