@@ -27,6 +27,7 @@ MOST_TITLE_ROWS = 20
 
 _SAMPLED_CHARACTERS = 500
 _NUMBER = re.compile(r"[\d\s.,:/%+-]*\d[\d\s.,:/%+-]*")
+_MISSING = {"na", "n/a", "nan", "null", "none", "unknown", "-", "?", "无"}  # no column's name
 _SENTENCE = re.compile(r".{4}[.!]$|[。！]$", re.DOTALL)
 
 
@@ -59,6 +60,7 @@ def header_place(rows: Rows, wanted: str | None) -> int | None:
         first + 1 < len(rows)
         and len(rows[first + 1]) >= usual
         and _is_header(rows[first + 1 :], sure=True)
+        and not _MISSING & {cell.casefold() for cell in rows[first + 1]}
     ):
         return first + 1
     return first if _is_header(rows[first:]) else None

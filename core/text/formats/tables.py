@@ -120,8 +120,10 @@ def json_table(text: str, whole: bool, progress: Progress) -> Table:
 def _records(found: Any, alone: bool) -> list[Any]:
     """A file that is one object may wrap its list of records, or hold a column under each key."""
     if alone and isinstance(found, dict) and found:
-        if lists := [value for value in found.values() if isinstance(value, list)]:
-            return max(lists, key=len)
+        largest = max(found.values(), key=lambda value: len(_cell(value)))
+        named = any(isinstance(v, str) and k.casefold() in TEXT_NAMES for k, v in found.items())
+        if isinstance(largest, list) and not named:
+            return largest
         if all(isinstance(column, dict) for column in found.values()):
             rows = dict.fromkeys(row for column in found.values() for row in column)
             return [{key: column.get(row) for key, column in found.items()} for row in rows]

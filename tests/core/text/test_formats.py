@@ -263,3 +263,14 @@ def test_body_text_at_the_edge_of_a_page_is_no_running_header():
         ["Chapter 2", "Sales rose by 9 percent in 2022.", "“Yes.”"],
     ]
     assert prose(pages).split() == " ".join(pages[0] + pages[1]).split()
+
+
+@pytest.mark.parametrize("key", ["text", "story"])
+def test_a_json_file_of_one_record_keeps_its_text(load, key):
+    record = json.dumps({key: "Owls hunt mice at night.", "tags": ["owl", "mouse"]})
+    assert documents(load("a.json", record)) == ["Owls hunt mice at night."]
+
+
+def test_a_missing_number_does_not_make_the_first_row_a_header(load):
+    table = "Remark,stars\ngood tea,N/A\nbad tea,1\nweak tea,2\n"
+    assert documents(load("a.csv", table)) == ["good tea", "bad tea", "weak tea"]
