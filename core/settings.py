@@ -21,6 +21,7 @@ class Option:
     choices: Mapping[str, Message] | None = None
     advanced: bool = False
     costly: bool = False  # a lower value saves memory
+    when: tuple[str, ...] = ()  # another setting's name, then its values under which this counts
 
 
 def setting(
@@ -32,12 +33,13 @@ def setting(
     choices: Mapping[str, Message] | None = None,
     advanced: bool = False,
     costly: bool = False,
+    when: tuple[str, ...] = (),
 ) -> Any:
     """Declare a field: a bool, a number in `range`, or a str among `choices`.
 
     A number typed `| None` may be None, which means "choose it to fit the corpus".
     """
-    option = Option(label, help, range, choices, advanced, costly)
+    option = Option(label, help, range, choices, advanced, costly, when)
     return dataclasses.field(default=default, metadata={"option": option})
 
 
@@ -101,6 +103,11 @@ class Settings:
                 )
                 option = field.metadata["option"]
                 yield Entry(field.name, option, types[0], NoneType in types, value)
+
+    def applies(self, entry: Entry) -> bool:
+        """Whether an entry has any effect, given the other settings."""
+        when = entry.option.when
+        return not when or self.record()[when[0]] in when[1:]
 
     def memory(self, tokens: int, types: int, letters: int) -> int:
         """The bytes that a job with these settings needs at most, on a corpus of this size."""

@@ -40,6 +40,7 @@ class SettingsForm(QWidget, Generic[AnySettings]):
         self.fields: dict[str, QWidget] = {}
         self._defaults = defaults
         self._values: dict[str, Callable[[], Any]] = {}
+        self._forms: dict[str, QFormLayout] = {}
         entries = [entry for entry in defaults.entries() if len(entry.option.choices or "  ") > 1]
         entries = [entry for entry in entries if entry.name in only or not only]
         main = [entry for entry in entries if not entry.option.advanced] or entries
@@ -57,6 +58,7 @@ class SettingsForm(QWidget, Generic[AnySettings]):
             column.addWidget(self.more)
             column.addWidget(self._rest)
             self._unfold(False)
+        self.changed.connect(self._hide_idle_rows)
         self.show_settings(defaults)
 
     def settings(self) -> AnySettings:
@@ -74,6 +76,13 @@ class SettingsForm(QWidget, Generic[AnySettings]):
                     field.setCurrentIndex(field.findData(entry.value))
                 elif field:
                     field.setValue(field.minimum() if entry.value is None else entry.value)
+        self._hide_idle_rows()
+
+    def _hide_idle_rows(self) -> None:
+        for entry in self._defaults.entries():
+            if (when := entry.option.when) and {entry.name, when[0]} <= self.fields.keys():
+                applies = self._values[when[0]]() in when[1:]
+                self._forms[entry.name].setRowVisible(self.fields[entry.name], applies)
 
     def _unfold(self, unfolded: bool) -> None:
         self._rest.setVisible(unfolded)
@@ -89,6 +98,7 @@ class SettingsForm(QWidget, Generic[AnySettings]):
         for entry in entries:
             name, help = shown(entry.option.label), shown(entry.option.help)
             field = self.fields[entry.name] = self._field(entry)
+            self._forms[entry.name] = form
             field.setToolTip(help)
             field.setAccessibleName(name)
             if entry.type is bool:
@@ -144,6 +154,7 @@ def summary(settings: Settings) -> str:
         option, value = entry.option, entry.value
         if (
             value is None
+            or not settings.applies(entry)
             or len(option.choices or "  ") == 1
             or (option.advanced and defaults[entry.name] in (value, None))
         ):

@@ -3,7 +3,7 @@
 from app.i18n import shown, tr
 from app.window.tabs.corpus.group_choice import GroupChoice
 from app.window.tabs.corpus.loader import Loader
-from app.window.tabs.corpus.page import Page, Viewed
+from app.window.tabs.corpus.page import CorpusPage, Viewed
 from app.window.widgets.form import SettingsForm
 from app.window.widgets.layout import row
 from app.window.widgets.table import Column, DataTable
@@ -21,7 +21,7 @@ from core.text.association import (
 from core.text.frequencies import per_million
 
 
-class AssociationsPage(Page):
+class AssociationsPage(CorpusPage):
     """A table of scored words. A click on a score explains that score."""
 
     def __init__(self, workspace: Workspace, loader: Loader) -> None:
@@ -115,8 +115,8 @@ class KeywordsPage(AssociationsPage):
         self._compare()
 
     def _compare(self) -> None:
-        assert self.viewed
-        viewed, masks = self.viewed, (self.group.documents(), self.other.documents())
+        assert self.subject
+        viewed, masks = self.subject, (self.group.documents(), self.other.documents())
         self.task.start(lambda progress: keywords(viewed.stream(progress), *masks), self._show)
 
     def _show(self, found: Associations) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from app.i18n import shown, tr
 from app.window.tabs.corpus.loader import Loader
-from app.window.tabs.corpus.page import Page, Viewed
+from app.window.tabs.corpus.page import CorpusPage, Viewed
 from app.window.widgets.choice import Choice
 from app.window.widgets.layout import row, split
 from app.window.widgets.plot import Plot
@@ -38,7 +38,7 @@ class DispersionPlot(Plot):
         self.axes.locator_params(axis="y", nbins=3, integer=True)
 
 
-class ConcordancePage(Page):
+class ConcordancePage(CorpusPage):
     title = msg("Concordance")
 
     def __init__(self, workspace: Workspace, loader: Loader) -> None:

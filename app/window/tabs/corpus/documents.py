@@ -7,7 +7,7 @@ import numpy as np
 from app.i18n import shown, tr
 from app.window.tabs.corpus.group_choice import GroupChoice
 from app.window.tabs.corpus.loader import Loader
-from app.window.tabs.corpus.page import Page, Viewed
+from app.window.tabs.corpus.page import CorpusPage, Viewed
 from app.window.widgets import dialogs
 from app.window.widgets.layout import column, row, split
 from app.window.widgets.table import Column, DataTable
@@ -20,7 +20,7 @@ from core.text.corpus import Corpus
 from core.text.pages import page_of
 
 
-class DocumentsPage(Page):
+class DocumentsPage(CorpusPage):
     title = msg("Documents")
 
     def __init__(self, workspace: Workspace, loader: Loader) -> None:
@@ -58,18 +58,18 @@ class DocumentsPage(Page):
         self.task.start(lambda _: editing.duplicates(viewed.corpus), self._report)
 
     def remove_selected(self) -> None:
-        if self.viewed:
+        if self.subject:
             self._remove(self._mask(self._listed[self.table.selected_rows()]))
 
     def copy_listed(self) -> None:
-        if self.viewed:
-            corpus, mask = self.viewed.corpus, self._mask(self._listed)
+        if self.subject:
+            corpus, mask = self.subject.corpus, self._mask(self._listed)
             name = tr("{name}: {group}", name=corpus.name, group=self.filter.label)
             self.loader.make(lambda progress: editing.keeping(corpus, mask, progress).renamed(name))
 
     def _mask(self, documents: np.ndarray) -> np.ndarray:
-        assert self.viewed
-        return np.bincount(documents, minlength=self.viewed.corpus.document_count) > 0
+        assert self.subject
+        return np.bincount(documents, minlength=self.subject.corpus.document_count) > 0
 
     def _remove(self, documents: np.ndarray) -> None:
         question = plural(
@@ -77,8 +77,8 @@ class DocumentsPage(Page):
             "Remove {count:,} documents from the corpus? Your files are not touched.",
             count=documents.sum(),
         )
-        viewed = self.viewed
-        if documents.any() and dialogs.confirm(self, shown(question)) and viewed is self.viewed:
+        viewed = self.subject
+        if documents.any() and dialogs.confirm(self, shown(question)) and viewed is self.subject:
             self.loader.change(
                 msg("Removing documents"),
                 lambda corpus, progress: editing.keeping(corpus, ~documents, progress),
@@ -96,8 +96,8 @@ class DocumentsPage(Page):
         self.duplicates.setVisible(bool(duplicates.any()))
 
     def _list_duplicates(self) -> None:
-        assert self.viewed
-        corpus, listed = self.viewed.corpus, np.flatnonzero(self._duplicates)
+        assert self.subject
+        corpus, listed = self.subject.corpus, np.flatnonzero(self._duplicates)
 
         def show(originals: np.ndarray) -> None:
             self._listed = listed
@@ -111,8 +111,8 @@ class DocumentsPage(Page):
         self.task.start(lambda _: editing.originals(corpus), show)
 
     def _list(self) -> None:
-        assert self.viewed
-        corpus: Corpus = self.viewed.corpus
+        assert self.subject
+        corpus: Corpus = self.subject.corpus
         listed = self._listed = np.flatnonzero(self.filter.documents())
 
         def metadata(key: str) -> Column:
@@ -127,6 +127,6 @@ class DocumentsPage(Page):
         self.table.select(0)
 
     def _open(self, row: int) -> None:
-        assert self.viewed
-        corpus, document = self.viewed.corpus, int(self._listed[row])
+        assert self.subject
+        corpus, document = self.subject.corpus, int(self._listed[row])
         self.viewer.open(corpus.title(document), functools.partial(page_of, corpus, document))

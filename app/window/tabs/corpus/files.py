@@ -2,7 +2,7 @@
 
 from app.i18n import tr
 from app.window.tabs.corpus.loader import Loader
-from app.window.tabs.corpus.page import Page, Viewed
+from app.window.tabs.corpus.page import CorpusPage, Viewed
 from app.window.widgets.choice import Choice
 from app.window.widgets.layout import row
 from app.window.widgets.table import Column, DataTable
@@ -15,7 +15,7 @@ from core.text.load import ReadOptions
 from core.text.sources import Origin
 
 
-class FilesPage(Page):
+class FilesPage(CorpusPage):
     title = msg("Files")
 
     def __init__(self, workspace: Workspace, loader: Loader) -> None:
@@ -55,8 +55,8 @@ class FilesPage(Page):
         self.table.select(names.index(self._place) if self._place in names else 0)
 
     def read_again(self) -> None:
-        assert self.viewed
-        origins = self.viewed.corpus.origins
+        assert self.subject
+        origins = self.subject.corpus.origins
         chosen = [i for row in self.table.selected_rows() if origins[i := self._order[row]].path]
         encoding = self.encoding.currentText().strip()
         options = ReadOptions(
@@ -70,8 +70,8 @@ class FilesPage(Page):
             )
 
     def _offer(self, row: int) -> None:
-        assert self.viewed
-        origin, automatic = self.viewed.corpus.origins[self._order[row]], (tr("Automatic"), None)
+        assert self.subject
+        origin, automatic = self.subject.corpus.origins[self._order[row]], (tr("Automatic"), None)
         self._place = origin.place
         self.tools.setEnabled(bool(origin.path))
         self.encoding.offer([automatic, *((name, name) for name in ENCODINGS)], origin.encoding)

@@ -6,7 +6,7 @@ from matplotlib.ticker import EngFormatter, NullLocator
 from app.i18n import shown, tr
 from app.window.jobs import Lane, Task
 from app.window.tabs.corpus.loader import Loader
-from app.window.tabs.corpus.page import Page, Viewed
+from app.window.tabs.corpus.page import CorpusPage, Viewed
 from app.window.widgets.layout import column, split
 from app.window.widgets.plot import Plot
 from app.window.widgets.table import Column, DataTable
@@ -51,7 +51,7 @@ class LawPlot(Plot):
                 axis.set_minor_locator(NullLocator())
 
 
-class FrequenciesPage(Page):
+class FrequenciesPage(CorpusPage):
     title = msg("Frequencies")
 
     def __init__(self, workspace: Workspace, loader: Loader) -> None:

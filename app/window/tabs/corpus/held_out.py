@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.i18n import tr
 from app.window.tabs.corpus.loader import Loader
-from app.window.tabs.corpus.page import Page, Viewed
+from app.window.tabs.corpus.page import CorpusPage, Viewed
 from app.window.widgets import dialogs
 from app.window.widgets.form import SettingsForm
 from app.window.widgets.layout import row
@@ -23,7 +23,7 @@ from core.text.settings import SplitSettings
 from core.text.split import Split, explain_share, split
 
 
-class HeldOutPage(Page):
+class HeldOutPage(CorpusPage):
     title = msg("Held-out")
 
     def __init__(self, workspace: Workspace, loader: Loader) -> None:

@@ -3,9 +3,9 @@
 import functools
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
-from app.i18n import shown, tr
+from app.i18n import tr
 from app.window.tabs.base import Tab
 from app.window.tabs.corpus.associations import CollocationsPage, KeywordsPage
 from app.window.tabs.corpus.concordance import ConcordancePage
@@ -14,12 +14,13 @@ from app.window.tabs.corpus.files import FilesPage
 from app.window.tabs.corpus.frequencies import FrequenciesPage
 from app.window.tabs.corpus.held_out import HeldOutPage
 from app.window.tabs.corpus.loader import Loader
-from app.window.tabs.corpus.page import Page, Viewed
+from app.window.tabs.corpus.page import CorpusPage, Viewed
 from app.window.tabs.corpus.tokens import TokensPage
 from app.window.widgets import dialogs
 from app.window.widgets.cards import Card
 from app.window.widgets.form import SettingsForm
 from app.window.widgets.layout import column, row
+from app.window.widgets.pages import Pages
 from app.window.widgets.text import Label, button, menu_button
 from app.window.workspace import Workspace
 from core.messages import msg, plural
@@ -96,21 +97,16 @@ class CorpusTab(Tab):
         self.concordance, self.collocations = ConcordancePage(*both), CollocationsPage(*both)
         self.keywords, self.tokens = KeywordsPage(*both), TokensPage(*both)
         self.held_out, self.files = HeldOutPage(*both), FilesPage(*both)
-        self._viewing: list[Page] = [
+        self._viewing: list[CorpusPage] = [
             self.frequencies,
             self.collocations,
             self.keywords,
             self.tokens,
         ]
-        self._all: list[Page] = [
+        self.sections = Pages(
             *(self.documents, self.frequencies, self.concordance, self.collocations),
             *(self.keywords, self.tokens, self.held_out, self.files),
-        ]
-        self.sections = QTabWidget()
-        for widget in (self.sections, self.sections.tabBar()):
-            widget.setProperty("role", "pages")
-        for page in self._all:
-            self.sections.addTab(page, shown(page.title))
+        )
         self.sections.currentChanged.connect(self._turn_page)
         return column(row(*self.cards), self.sections, stretch=self.sections)
 
@@ -143,8 +139,7 @@ class CorpusTab(Tab):
         self.workspace.explain(self, None)
         self.settings.setEnabled(corpus is not None)
         viewed = Viewed(corpus, self.view.settings()) if corpus else None
-        for page in self._all:
-            page.show_corpus(viewed)
+        self.sections.present(viewed)
         if self.welcome.isAncestorOf(self.focusWidget()):
             self.pages.setFocus()
         self.pages.setCurrentWidget(self.results if corpus else self.welcome)
@@ -160,7 +155,7 @@ class CorpusTab(Tab):
         if corpus := self.workspace.corpus:
             viewed = Viewed(corpus, self.view.settings())
             for page in self._viewing:
-                page.show_corpus(viewed)
+                page.present(viewed)
 
     def _show_counts(self, corpus: Corpus) -> None:
         figures = (
@@ -188,5 +183,4 @@ class CorpusTab(Tab):
             )
 
     def _turn_page(self) -> None:
-        self.workspace.explain(self, None)
         self.notice.say()  # it has been seen, and the pages need the room

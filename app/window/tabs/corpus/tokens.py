@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from app.i18n import tr
 from app.window.tabs.corpus.loader import Loader
-from app.window.tabs.corpus.page import Page, Viewed
+from app.window.tabs.corpus.page import CorpusPage, Viewed
 from app.window.widgets import dialogs
 from app.window.widgets.form import SettingsForm
 from app.window.widgets.layout import column, row, split
@@ -18,7 +18,7 @@ _SAMPLE_BYTES = 1200
 _LONGEST_PREVIEW = 20_000
 
 
-class TokensPage(Page):
+class TokensPage(CorpusPage):
     title = msg("Tokens")
 
     def __init__(self, workspace: Workspace, loader: Loader) -> None:
@@ -70,7 +70,7 @@ class TokensPage(Page):
             self._preview()
 
     def _preview(self) -> None:
-        if viewed := self.viewed:
+        if viewed := self.subject:
             settings, text = self.form.settings(), self.sample.toPlainText()[:_LONGEST_PREVIEW]
             self.words_button.setText(tr("User words ({count})…", count=len(settings.user_words)))
             self.apply_button.setEnabled(settings != viewed.corpus.settings.tokens)
