@@ -1,5 +1,6 @@
 """How a number came about, as data that the Why? pane shows and `--explain` prints."""
 
+import math
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -42,11 +43,18 @@ class Explanation:
 
 def number(value: float, digits: int = 6) -> str:
     """Whole numbers in full, others to a few significant digits."""
+    if not math.isfinite(value):
+        return "∞" if value > 0 else "−∞" if value < 0 else "–"
     if isinstance(value, Integral):
         return f"{value:,}"
     if 10**digits <= abs(value) < 1e15:
         return f"{value:,.0f}".replace("-", "−")
     return f"{value:,.{digits}g}".replace("-", "−")
+
+
+def figure(value: float, pattern: str) -> str:
+    """By a format such as `,.1f`, unless it is too large for that, or missing."""
+    return format(value, pattern).replace("-", "−") if abs(value) < 1e12 else number(value, 3)
 
 
 def working(template: str, *values: float) -> str:

@@ -32,6 +32,11 @@ def record_of(corpus: Corpus, settings: AnySettings, **facts: Any) -> Record[Any
     )
 
 
+def imported_record(settings: AnySettings, tokens: TokenSettings, name: str) -> Record[AnySettings]:
+    """For another program's file, which says nothing of the text that it was trained on."""
+    return Record(settings, tokens, name, "", np.zeros(1, np.uint32), {"imported": True})
+
+
 class Model(Protocol):
     """A model that can be saved. It never changes after training, so any thread can read it."""
 

@@ -3,8 +3,9 @@
 import copy
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from core.memory import Allowance, Ledger
@@ -92,10 +93,24 @@ class Progress:
             self.check()
             yield from map(work, items)
             return
+        for done, result in enumerate(self.pipe(work, items, len(items)), 1):
+            self.update(done / len(items))
+            yield result
+
+    def pipe(
+        self, work: Callable[[Item], Result], items: Iterable[Item], ahead: int = 0
+    ) -> Iterator[Result]:
+        """As `stream`, for more than memory holds: only a few items are under way at a time."""
         pool = ThreadPoolExecutor(self.threads, thread_name_prefix="wordbench-part")
+        pending: deque[Future[Result]] = deque()
         try:
-            for done, result in enumerate(pool.map(work, items), 1):
-                self.update(done / len(items))
-                yield result
+            for item in items:
+                self.check()
+                pending.append(pool.submit(work, item))
+                if len(pending) > (ahead or self.threads):
+                    yield pending.popleft().result()
+            while pending:
+                self.check()
+                yield pending.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)

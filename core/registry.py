@@ -17,12 +17,19 @@ from core.lm.protocol import LanguageModel
 from core.messages import Message, UserError, msg
 from core.model import Model, Record
 from core.neural.settings import NeuralSettings
-from core.ngram.settings import NgramSettings
+from core.ngram.arpa.names import is_arpa_name
+from core.ngram.arpa.read import read_arpa
+from core.ngram.arpa.sections import NotArpa
+from core.ngram.arpa.write import export_notes, write_arpa
+from core.ngram.backoff import BackoffModel
+from core.ngram.settings import ArpaSettings, NgramSettings
 from core.progress import Progress
 from core.settings import Settings
-from core.storage.arrays import damaged, load_arrays, save_arrays
+from core.storage.arrays import damaged, holds_arrays, load_arrays, save_arrays
 from core.text.corpus import Corpus
 from core.text.settings import TokenSettings
+
+_USUAL = TokenSettings()
 
 
 class Kind(NamedTuple):
@@ -31,6 +38,7 @@ class Kind(NamedTuple):
     settings: type[Settings]
     trainer: str
     model: str
+    family: str  # kinds of one family are listed together
 
 
 KINDS = (
@@ -40,13 +48,16 @@ KINDS = (
         NgramSettings,
         "core.ngram.train:train",
         "core.ngram.model:NgramModel",
+        "ngram",
     ),
+    Kind("arpa", msg("N-gram model"), ArpaSettings, "", "core.ngram.arpa.model:ArpaModel", "ngram"),
     Kind(
         "neural",
         msg("Neural model"),
         NeuralSettings,
         "core.neural.train:train",
         "core.neural.model:NeuralModel",
+        "neural",
     ),
     Kind(
         "embeddings",
@@ -54,6 +65,7 @@ KINDS = (
         EmbeddingSettings,
         "core.embeddings.train:train",
         "core.embeddings.vectors:EmbeddingModel",
+        "embeddings",
     ),
 )
 
@@ -64,7 +76,7 @@ def kind_of(settings: Settings) -> Kind:
 
 def train(corpus: Corpus, settings: Settings, progress: Progress, **extras: Any) -> Any:
     """Train the kind of model that the settings describe. `extras` go to its trainer."""
-    claim_memory(corpus, settings, progress)
+    claim_memory(corpus, settings.resolved(corpus), progress)
     return resolve_name(kind_of(settings).trainer)(corpus, settings, progress, **extras)
 
 
@@ -81,31 +93,54 @@ def save_model(model: Model, path: Path) -> None:
     save_arrays(path, header, model.arrays() | {"sketch": record.sketch})
 
 
-def export_model(model: Model, path: Path, progress: Progress) -> None:
-    """Save in the format that the name asks for, or else as a model file."""
+def export_model(model: Model, path: Path, progress: Progress) -> list[Message]:
+    """Save in the format that the name asks for, or else as a model file. Returns notes on it."""
     if isinstance(model, EmbeddingModel) and path.suffix.lower() in SUFFIXES:
         write_word2vec(model.vectors, path, progress)
-    else:
+    elif not is_arpa_name(path):
         save_model(model, path)
+    elif isinstance(model, BackoffModel):
+        write_arpa(model, path, progress)
+        return export_notes(model)
+    else:
+        raise UserError(msg("Only an n-gram model can be written as an ARPA file."))
+    return []
 
 
-def load_language_model(path: Path) -> Any:
-    """A `Model` that is a `LanguageModel`."""
-    model = load_model(path)
+def load_language_model(path: Path, progress: Progress, tokens: TokenSettings = _USUAL) -> Any:
+    """A `Model` that is a `LanguageModel`. `tokens` is for an ARPA file that states none."""
+    model = load_model(path) if holds_arrays(path) else _read_arpa(path, progress, tokens)
     if not isinstance(model, LanguageModel):
         raise UserError(msg("{path} holds word vectors, not a language model.", path=path))
     return model
 
 
-def import_model(path: Path, mapped: bool = True) -> Model:
-    """Open the format that the name tells of, or else a model file."""
+def import_model(
+    path: Path, progress: Progress, mapped: bool = True, tokens: TokenSettings = _USUAL
+) -> Model:
+    """Open a model file, an ARPA file, or word vectors in the format that the name tells of."""
+    if holds_arrays(path):
+        return load_model(path, mapped)
     if path.suffix.lower() in SUFFIXES:
         return EmbeddingModel.imported(read_word2vec(path), path.name)
-    return load_model(path, mapped)
+    return _read_arpa(path, progress, tokens)
 
 
-def load_embeddings(path: Path) -> EmbeddingModel:
-    model = import_model(path)
+def _read_arpa(path: Path, progress: Progress, tokens: TokenSettings) -> Model:
+    try:
+        return read_arpa(path, tokens, progress)
+    except NotArpa:
+        raise UserError(
+            msg(
+                "{path} is not a Wordbench model, nor an ARPA file with a “\\data\\” line. "
+                "Other programs' binary models must be turned into ARPA by those programs.",
+                path=path,
+            )
+        ) from None
+
+
+def load_embeddings(path: Path, progress: Progress) -> EmbeddingModel:
+    model = import_model(path, progress)
     if not isinstance(model, EmbeddingModel):
         raise UserError(msg("{path} holds a language model, not word vectors.", path=path))
     return model
@@ -132,5 +167,5 @@ def load_model(path: Path, mapped: bool = True) -> Model:
             header["facts"],
         )
         return model_class.from_arrays(record, arrays)
-    except (KeyError, IndexError, TypeError, ValueError, UserError):
+    except (LookupError, ArithmeticError, TypeError, ValueError, UserError):
         raise damaged(path) from None

@@ -21,7 +21,7 @@ class Option:
     choices: Mapping[str, Message] | None = None
     advanced: bool = False
     costly: bool = False  # a lower value saves memory
-    when: tuple[str, ...] = ()  # another setting's name, then its values under which this counts
+    when: tuple[Any, ...] = ()  # another setting's name, then its values under which this counts
 
 
 def setting(
@@ -33,7 +33,7 @@ def setting(
     choices: Mapping[str, Message] | None = None,
     advanced: bool = False,
     costly: bool = False,
-    when: tuple[str, ...] = (),
+    when: tuple[Any, ...] = (),
 ) -> Any:
     """Declare a field: a bool, a number in `range`, or a str among `choices`.
 
@@ -108,6 +108,10 @@ class Settings:
         """Whether an entry has any effect, given the other settings."""
         when = entry.option.when
         return not when or self.record()[when[0]] in when[1:]
+
+    def resolved(self, corpus: Any) -> Self:
+        """With the automatic values that follow from the corpus alone."""
+        return self
 
     def memory(self, tokens: int, types: int, letters: int) -> int:
         """The bytes that a job with these settings needs at most, on a corpus of this size."""

@@ -37,7 +37,7 @@ def declare_neighbours(parser: Parser) -> None:
 
 
 def neighbours(arguments: Arguments, progress: Progress) -> None:
-    model = registry.load_embeddings(arguments.vectors)
+    model = registry.load_embeddings(arguments.vectors, progress)
     vectors = model.vectors
     row = vectors.find(arguments.word, model.reading)
     found = vectors.neighbours(row, arguments.top)

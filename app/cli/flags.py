@@ -1,7 +1,7 @@
 """Flags that several commands share, and flags made from settings."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -33,9 +33,13 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def add_settings(parser: Parser, settings: Settings, show_defaults: bool = True) -> None:
+def add_settings(
+    parser: Parser, settings: Settings, show_defaults: bool = True, only: Collection[str] = ()
+) -> None:
     """One flag for each entry. A flag that is not given leaves no value in the arguments."""
     for entry in settings.entries():
+        if only and entry.name not in only:
+            continue
         default = tr("automatic") if entry.value is None else entry.value
         if entry.type is bool:
             default = tr("on") if entry.value else tr("off")
@@ -52,7 +56,14 @@ def add_settings(parser: Parser, settings: Settings, show_defaults: bool = True)
 
 
 def given(settings: AnySettings, arguments: Arguments) -> AnySettings:
-    return settings.updated(vars(arguments))
+    """A flag that belongs to one choice, as --k does to add-k, makes that choice."""
+    values = vars(arguments)
+    needs = (entry.option.when for entry in settings.entries() if entry.name in values)
+    settings = settings.updated({when[0]: when[1] for when in needs if len(when) == 2} | values)
+    for entry in settings.entries():
+        if entry.name in values and not settings.applies(entry):
+            warn(msg("“{name}” has no effect with these settings.", name=entry.option.label))
+    return settings
 
 
 def share(text: str) -> float:
@@ -94,9 +105,7 @@ def load_inputs(
 
     read = {origin.path for origin in corpus.origins if not origin.problem}
     others = [*read, *arguments.inputs, arguments.word_list, getattr(arguments, "valid", None)]
-    for path in filter(Path.exists, outputs):
-        if any(other and Path(other).exists() and path.samefile(other) for other in others):
-            raise UserError(msg("{path} is also an input. Give another name.", path=path))
+    keep_apart(outputs, others)
     for origin in corpus.origins:
         if origin.problem:
             warn(msg("Skipped {path}: {reason}", path=origin.place, reason=origin.problem))
@@ -109,6 +118,12 @@ def load_inputs(
                 )
             )
     return corpus
+
+
+def keep_apart(outputs: list[Path], inputs: list[str | Path | None]) -> None:
+    for path in filter(Path.exists, outputs):
+        if any(other and Path(other).exists() and path.samefile(other) for other in inputs):
+            raise UserError(msg("{path} is also an input. Give another name.", path=path))
 
 
 def add_output(

@@ -1,94 +1,82 @@
-"""The commands `ngram`, `neural`, `perplexity` and `suggest`."""
+"""The commands that use any language model: `perplexity`, `score`, `suggest` and others."""
 
-import math
-import time
 from pathlib import Path
+from typing import Any
 
 from app.cli import flags
 from app.cli.flags import Arguments, Command, Parser
 from app.cli.output import print_record, print_rows, warn
 from app.i18n import tr
 from core import registry
-from core.lm import completion
+from core.lm import completion, generation, ranking
 from core.lm.held_out import overlap_notes
+from core.lm.perplexity import NO_PERPLEXITY
 from core.lm.perplexity import perplexity as measure
 from core.messages import UserError, msg
-from core.neural.settings import NeuralSettings
-from core.ngram.settings import NgramSettings
 from core.progress import Progress
-from core.text.load import load_corpus
+from core.storage.atomic import check_writable
 from core.text.overlap import seen_share
-from core.text.settings import CorpusSettings, SplitSettings
-from core.text.split import HeldOut, split
+from core.text.settings import CorpusSettings, TokenSettings
 
 
-def declare_ngram(parser: Parser) -> None:
-    flags.add_inputs(parser)
-    flags.add_output(parser, "MODEL", tr("The model file to write."))
-    flags.add_settings(parser, NgramSettings())
+def _add_model(parser: Parser) -> None:
+    help = tr("A language model's file, or an ARPA file.")
+    parser.add_argument("model", type=Path, metavar="MODEL", help=help)
 
 
-def ngram(arguments: Arguments, progress: Progress) -> None:
-    settings = flags.given(NgramSettings(), arguments)
-    if ".arpa" in arguments.output.name.lower():
-        raise UserError(msg("This version cannot write ARPA files. Give another name."))
-    corpus = flags.load_inputs(arguments, progress.part(0, 0.3))
-    model = registry.train(corpus, settings, progress.part(0.3, 1))
-    registry.save_model(model, arguments.output)
-    for note in model.notes:
-        warn(note)
-    print_record(arguments, {"model": str(arguments.output), "ngrams": model.ngram_counts})
-
-
-def declare_neural(parser: Parser) -> None:
-    flags.add_inputs(parser)
-    flags.add_output(parser, "MODEL", tr("The model file to write."))
-    help = tr("Text on which to choose the best weights. Default: a part of INPUT is held out.")
-    parser.add_argument("--valid", metavar="FILE", help=help)
-    flags.add_settings(parser, NeuralSettings())
-
-
-def neural(arguments: Arguments, progress: Progress) -> None:
-    started = time.monotonic()
-    settings = flags.given(NeuralSettings(), arguments)
-    corpus = flags.load_inputs(arguments, progress.part(0, 0))
-    if arguments.valid:
-        validation = load_corpus([arguments.valid], corpus.settings, progress.part(0, 0))
-    else:
-        corpus, validation, _ = split(corpus, HeldOut(SplitSettings(test=0)), progress)
-        warn(msg("Tokens held out for validation: {count:,}.", count=validation.token_count))
-    model = registry.train(corpus, settings, progress, validation=validation, started=started)
-    registry.save_model(model, arguments.output)
-    record = {"model": str(arguments.output), "epochs": model.curve.training[-1].epoch}
-    if model.curve.validation:
-        record["validation_perplexity"] = math.exp(model.curve.best.loss)
-    print_record(arguments, record)
+def open_model(arguments: Arguments, progress: Progress, as_kenlm: bool = False) -> Any:
+    """`as_kenlm`: unless told otherwise, another program's ARPA file splits text at white space."""
+    tokens = TokenSettings(pretokenized=as_kenlm).updated(vars(arguments))
+    return registry.load_language_model(arguments.model, progress, tokens)
 
 
 def declare_perplexity(parser: Parser) -> None:
-    parser.add_argument("model", type=Path, metavar="MODEL", help=tr("A language model's file."))
+    _add_model(parser)
     flags.add_inputs(parser, show_defaults=False)
     flags.add_explain(parser)
 
 
 def perplexity(arguments: Arguments, progress: Progress) -> None:
-    model = registry.load_language_model(arguments.model)
+    model = open_model(arguments, progress.part(0, 0.2), as_kenlm=True)
+    if not model.normalised:
+        raise UserError(NO_PERPLEXITY)
     settings = CorpusSettings(tokens=model.reading.tokens)
-    corpus = flags.load_inputs(arguments, progress.part(0, 0.3), settings)
-    result = measure(model, corpus, progress.part(0.3, 1))
-    for note in overlap_notes(seen_share(model.record.sketch, corpus)):
+    corpus = flags.load_inputs(arguments, progress.part(0.2, 0.5), settings)
+    result = measure(model, corpus, progress.part(0.5, 1))
+    for note in result.notes + overlap_notes(seen_share(model.record.sketch, corpus)):
         warn(note)
-    record = {
+    record: dict[str, Any] = {
         "perplexity": result.value,
         "tokens": result.tokens,
         "oov": result.unknown,
+        "oov_rate": result.unknown_rate,
         "bits_per_character": result.bits_per_character,
     }
+    if result.impossible:
+        record["impossible"] = result.impossible
     print_record(arguments, record, result.explain)
 
 
+def score(arguments: Arguments, progress: Progress) -> None:
+    model = open_model(arguments, progress.part(0, 0.2), as_kenlm=True)
+    corpus = flags.load_inputs(arguments, progress.part(0.2, 0.5), ranking.line_settings(model))
+    lines = ranking.score_lines(model, corpus, progress.part(0.5, 1))
+    scored = lines.tokens.nonzero()[0].tolist()
+    rows = [
+        {
+            "log_probability": float(lines.log_probabilities[line]),
+            **({"perplexity": float(lines.perplexities[line])} if model.normalised else {}),
+            "tokens": int(lines.tokens[line]),
+            "oov": int(lines.unknown[line]),
+            "text": " ".join(corpus.document_text(line).split()),
+        }
+        for line in scored
+    ]
+    print_rows(arguments, rows, lambda i: lines.passage(scored[i]).explain_log_probability())
+
+
 def declare_suggest(parser: Parser) -> None:
-    parser.add_argument("model", type=Path, metavar="MODEL", help=tr("A language model's file."))
+    _add_model(parser)
     parser.add_argument("text", metavar="TEXT", help=tr("The text so far."))
     help = tr("Finish the last word if it looks unfinished, as the window does.")
     parser.add_argument("--complete", action="store_true", help=help)
@@ -97,16 +85,50 @@ def declare_suggest(parser: Parser) -> None:
 
 
 def suggest(arguments: Arguments, progress: Progress) -> None:
-    model = registry.load_language_model(arguments.model)
+    model = open_model(arguments, progress)
     ask = completion.complete if arguments.complete else completion.next_words
     found = ask(model, arguments.text, arguments.top)
+    if not model.normalised:
+        warn(msg("These are scores, which do not sum to one."))
     rows = [suggestion._asdict() for suggestion in found.suggestions]
     print_rows(arguments, rows, lambda i: found.explain(found.suggestions[i].word))
 
 
+def declare_generate(parser: Parser) -> None:
+    _add_model(parser)
+    parser.add_argument("text", nargs="?", default="", metavar="TEXT", help=tr("How to begin."))
+    flags.add_settings(parser, generation.Sampling())
+    flags.add_explain(parser)
+
+
+def generate(arguments: Arguments, progress: Progress) -> None:
+    sampling = flags.given(generation.Sampling(), arguments)
+    model = open_model(arguments, progress.part(0, 0.2))
+    written = generation.generate(model, arguments.text, sampling, progress.part(0.2, 1))
+    rows = [{"text": one.text, "log_probability": one.log_probability} for one in written]
+    print_rows(arguments, rows, lambda i: written[i].explain_log_probability(), "{text}".format_map)
+
+
+def declare_convert(parser: Parser) -> None:
+    _add_model(parser)
+    help = tr("The file to write: ARPA if its name ends in .arpa, or .arpa.gz, .bz2 or .xz.")
+    flags.add_output(parser, "FILE", help)
+    flags.add_settings(parser, TokenSettings(pretokenized=True), only=["pretokenized"])
+
+
+def convert(arguments: Arguments, progress: Progress) -> None:
+    check_writable(arguments.output)
+    flags.keep_apart([arguments.output], [arguments.model])
+    model = open_model(arguments, progress.part(0, 0.7), as_kenlm=True)
+    for note in registry.export_model(model, arguments.output, progress.part(0.7, 1)):
+        warn(note)
+    print_record(arguments, {"model": str(arguments.output)})
+
+
 COMMANDS = (
-    Command("ngram", msg("Train an n-gram model."), declare_ngram, ngram),
-    Command("neural", msg("Train a neural language model."), declare_neural, neural),
     Command("perplexity", msg("Measure a language model on text."), declare_perplexity, perplexity),
+    Command("score", msg("Score each line of a text."), declare_perplexity, score),
     Command("suggest", msg("List the likeliest next words."), declare_suggest, suggest),
+    Command("generate", msg("Let a language model write."), declare_generate, generate),
+    Command("convert", msg("Turn ARPA into a model file, or back."), declare_convert, convert),
 )

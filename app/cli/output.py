@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -12,6 +13,7 @@ from core.explanation import Cell, Explanation, number
 from core.messages import Message
 
 _CLEAR_LINE = "\r" + " " * 79 + "\r"
+_INFINITY = re.compile(r'("(?:[^"\\]|\\.)*")|Infinity')
 
 
 class ProgressLine:
@@ -92,7 +94,9 @@ def _json(value: object) -> str:
             return shown(other)
         return other.item() if hasattr(other, "item") else vars(other)
 
-    return json.dumps(value, ensure_ascii=False, default=plain)
+    # JSON has no word for infinity, but parsers read a number that is too large as that.
+    text = json.dumps(value, ensure_ascii=False, default=plain)
+    return _INFINITY.sub(lambda found: found[1] or "1e999", text) if "Infinity" in text else text
 
 
 def _cell(cell: Cell) -> str:

@@ -29,7 +29,7 @@ def spell(arguments: Arguments, progress: Progress) -> None:
     from core.spelling.speller import apply, english_speller
 
     text = read_plain(arguments.file, arguments.encoding)
-    model = registry.load_language_model(arguments.model) if arguments.model else None
+    model = registry.load_language_model(arguments.model, progress) if arguments.model else None
     speller = english_speller(cache_folder(), progress)
     corrections = speller.correct_all(text, model, progress)
 

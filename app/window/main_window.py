@@ -19,10 +19,11 @@ from app.window.tabs.documents import DocumentsTab
 from app.window.tabs.editor.tab import EditorTab
 from app.window.tabs.embeddings.tab import EmbeddingsTab
 from app.window.tabs.neural import NeuralTab
-from app.window.tabs.ngrams import NgramsTab
+from app.window.tabs.ngrams.tab import NgramsTab
 from app.window.theme import apply_theme
 from app.window.why import WhyPane
 from app.window.widgets.choice import Choice
+from app.window.widgets.host import LookUp
 from app.window.widgets.layout import row
 from app.window.widgets.table import DataTable
 from app.window.workspace import Workspace
@@ -51,6 +52,7 @@ class MainWindow(QMainWindow):
         add_menus(self)
 
         self.workspace.saved.connect(self.job_bar.status.setText)
+        self.workspace.word_wanted.connect(self._look_up)
         self.projects.changed.connect(self._describe)
         self.projects.failed.connect(self._show_failure)
         self.projects.notice.connect(self._show_recovery)
@@ -186,6 +188,19 @@ class MainWindow(QMainWindow):
         self._explanations[tab] = make
         if tab is self.tab:
             self.why.request(make)
+
+    def _look_up(self, how: LookUp, word: str) -> None:
+        if how is LookUp.CONTEXT:
+            self.tabs.setCurrentWidget(self.corpus)
+            self.corpus.sections.setCurrentWidget(self.corpus.concordance)
+            self.corpus.concordance.query.setText(word)
+        elif how is LookUp.NEIGHBOURS:
+            self.tabs.setCurrentWidget(self.embeddings)
+            self.embeddings.look_for(word)
+        else:
+            self.tabs.setCurrentWidget(self.ngrams)
+            self.ngrams.sections.setCurrentWidget(self.ngrams.next_words)
+            self.ngrams.next_words.field.setText(f"{word} ")
 
     def _show_failure(self, message: Message) -> None:
         self.tab.error.say(message)

@@ -18,6 +18,7 @@ class Workspace(QObject):
     flush_wanted = Signal()  # the editor is to put its text into the project now
     load_wanted = Signal(list)  # inputs, as `load_corpus` takes them
     files_wanted = Signal()
+    word_wanted = Signal(object, str)  # how to look it up, and the word
     saved = Signal(str)  # a line that says which file was written
     explanation_wanted = Signal(object, object)
 

@@ -10,7 +10,7 @@ import numpy as np
 from core.embeddings.settings import EmbeddingSettings
 from core.explanation import Explanation, Step, working
 from core.messages import UserError, msg
-from core.model import Record
+from core.model import Record, imported_record
 from core.text.forms import plain
 from core.text.ranking import best
 from core.text.reading import Reading
@@ -91,9 +91,7 @@ class EmbeddingModel:
     def imported(cls, vectors: WordVectors, name: str) -> Self:
         """Vectors from another program's file, which says nothing of how they were trained."""
         settings = EmbeddingSettings(dim=vectors.matrix.shape[1])
-        record = Record(
-            settings, TokenSettings(), name, "", np.zeros(1, np.uint32), {"imported": True}
-        )
+        record = imported_record(settings, TokenSettings(), name)
         return cls(record, vectors, np.zeros((0, settings.dim), np.float32))
 
     @property

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 from core.explanation import Explanation
 from core.lm.protocol import END, LanguageModel, State, Suggestion
+from core.text.chinese import HAN
 from core.text.forms import is_spaced
+from core.text.reading import Character, Reading
 from core.text.tokenizer import tokenize
 
 _CONTEXT_CHARACTERS = 2000
 _PROBE = "Aa"
 _CLOSING = frozenset(".,;:!?)]%")
+_OPENING = tuple("([$-")
 
 
 @dataclass(frozen=True)
@@ -27,12 +30,19 @@ class Completion:
 
     def accept(self, word: str) -> str:
         """The text, continued with a word."""
-        text = self.text.removesuffix(self.prefix)
-        if self.model.reading.tokens.pretokenized or is_spaced(word):
-            return f"{text.rstrip(' ')} {word} ".lstrip(" ")
-        if word in _CLOSING:
-            return f"{text.rstrip(' ')}{word} "
+        return continued(self.text.removesuffix(self.prefix), word, self.model.reading)
+
+
+def continued(text: str, word: str, reading: Reading) -> str:
+    """A text with a word or a character after it, spaced as a writer would."""
+    if isinstance(word, Character) and word not in _CLOSING | {"-"}:
         return text + word
+    if reading.tokens.pretokenized or is_spaced(word):
+        joined = text.endswith(_OPENING) and not reading.tokens.pretokenized
+        return f"{text.rstrip(' ')}{'' if joined else ' '}{word} ".lstrip(" ")
+    if word == "-" or HAN.match(word):
+        return text.rstrip(" ") + word
+    return f"{text.rstrip(' ')}{word} " if word in _CLOSING else text + word
 
 
 def words_of(model: LanguageModel, text: str) -> list[str]:

@@ -9,9 +9,9 @@ from core.progress import Progress
 from core.text.corpus import Corpus
 from core.text.editing import retokenized
 from core.text.overlap import seen_share
-from core.text.split import HeldOut, split
+from core.text.split import HeldOut, Split, split
 
-_NOTABLE_SHARE = 0.05
+_NOTABLE_SHARE, _MOSTLY = 0.05, 0.5
 
 
 class Measured(NamedTuple):
@@ -22,7 +22,7 @@ class Measured(NamedTuple):
 
     @property
     def held_out(self) -> bool:
-        return self.seen < 0.5
+        return self.seen < _MOSTLY
 
 
 def overlap_notes(seen: float) -> list[Message]:
@@ -38,17 +38,38 @@ def overlap_notes(seen: float) -> list[Message]:
 
 
 def measure(model: Any, corpus: Corpus, held_out: HeldOut, progress: Progress) -> Measured:
-    """Score a trained language model on the test part of any corpus, cut as its own text was.
-
-    A corpus that is too short to split is scored whole.
-    """
+    """Score a trained language model on the test part of any corpus, or else on all of it."""
     progress.update(0, msg("Measuring perplexity"))
-    corpus_id = corpus.id
-    if corpus.token_settings != model.reading.tokens:
-        settings = dataclasses.replace(corpus.settings, tokens=model.reading.tokens)
-        corpus = retokenized(corpus, settings, progress.part(0, 0))
-    test = split(corpus, held_out, progress.part(0, 0)).test
-    if not any(map(model.reading.form, test.used_types())):
-        test = corpus
+    ours = _as_read_by(model, corpus, progress)
+    test = test_text(model, ours, held_out, progress) or ours
     result = perplexity(model, test, progress)
-    return Measured(corpus_id, corpus.name, result, seen_share(model.record.sketch, test))
+    return Measured(corpus.id, corpus.name, result, seen_share(model.record.sketch, test))
+
+
+def test_text(model: Any, corpus: Corpus, held_out: HeldOut, progress: Progress) -> Corpus | None:
+    """The test part, cut as the model's own text was; None if nothing is held out."""
+    return _with_words(model, _split(model, corpus, held_out, progress).test)
+
+
+def validation_text(
+    model: Any, corpus: Corpus, held_out: HeldOut, progress: Progress
+) -> Corpus | None:
+    """The validation part, unless the model was trained on it."""
+    part = _with_words(model, _split(model, corpus, held_out, progress).validation)
+    return part if part and seen_share(model.record.sketch, part) < _MOSTLY else None
+
+
+def _split(model: Any, corpus: Corpus, held_out: HeldOut, progress: Progress) -> Split:
+    ours = _as_read_by(model, corpus, progress)
+    return split(ours, model.record.settings.held_out(held_out), progress.part(0, 0))
+
+
+def _as_read_by(model: Any, corpus: Corpus, progress: Progress) -> Corpus:
+    if corpus.token_settings == model.reading.tokens:
+        return corpus
+    settings = dataclasses.replace(corpus.settings, tokens=model.reading.tokens)
+    return retokenized(corpus, settings, progress.part(0, 0))
+
+
+def _with_words(model: Any, part: Corpus) -> Corpus | None:
+    return part if any(map(model.reading.form, part.used_types())) else None

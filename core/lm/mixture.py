@@ -31,7 +31,8 @@ def mixed_scores(
     last_words = []
     for model, weight in members:
         scores = model.score(model.advance(model.start(), context), prefixes)
-        last_words.append(scores - scores[shorter] + np.log(weight / total))
+        before = np.nan_to_num(scores[shorter], neginf=0)  # after a 0, the member has no say
+        last_words.append(scores - before + np.log(weight / total))
     mixed = np.logaddexp.reduce(last_words).tolist()
     for place in range(1, len(mixed)):
         mixed[place] += mixed[shorter[place]]

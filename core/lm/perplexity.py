@@ -2,14 +2,22 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from core.explanation import Explanation, Step, working
 from core.lm.protocol import LanguageModel
-from core.messages import Message, msg
+from core.messages import Message, UserError, msg
 from core.progress import Progress
 from core.text.corpus import Corpus
+
+NO_PERPLEXITY = msg("This model's scores do not sum to one, so it has no perplexity.")
+
+
+def perplexity_of(log_probability: Any, tokens: Any) -> np.ndarray:
+    with np.errstate(over="ignore"):
+        return np.exp(-log_probability / tokens)
 
 
 @dataclass(frozen=True)
@@ -19,11 +27,21 @@ class Perplexity:
     unknown: int
     spelling_cost: float
     characters: int  # of the tokens as written, and one for each sentence end
+    impossible: str = ""  # the first n-gram that has the probability 0
+    ends: bool = True  # whether the ends of sentences were predicted
 
     @property
     def value(self) -> float:
         """As KenLM reports it: an unknown word is scored as the one unknown symbol."""
-        return math.exp(-self.log_probability / self.tokens)
+        return float(perplexity_of(self.log_probability, self.tokens))
+
+    @property
+    def notes(self) -> list[Message]:
+        infinite = msg(
+            "The perplexity is infinite, because the model gives “{ngram}” the probability 0.",
+            ngram=self.impossible,
+        )
+        return [infinite] if self.impossible else []
 
     @property
     def unknown_rate(self) -> float:
@@ -36,18 +54,25 @@ class Perplexity:
 
     def explain(self) -> Explanation:
         value = working("exp(−{} / {})", self.log_probability, self.tokens)
+        meaning = msg(
+            "On average the model is as unsure as if it chose among {value:,.0f} equally "
+            "likely tokens. Lower is better.",
+            value=self.value,
+        )
+        convention = msg(
+            "Logarithms are natural. Each unknown word is scored as the one symbol <unk>, as "
+            "in KenLM, so compare perplexities only between models with the same vocabulary."
+        )
+        if not self.ends:
+            convention = msg(
+                "Logarithms are natural. In textbook mode this is P(w₁ … wₙ)^(−1/n), with no "
+                "sentence markers."
+            )
         return _explanation(
             msg("Perplexity"),
             (*self._sums(), Step(msg("Perplexity"), "exp(−L / N)", value, self.value)),
-            msg(
-                "On average the model is as unsure as if it chose among {value:,.0f} equally "
-                "likely tokens. Lower is better.",
-                value=self.value,
-            ),
-            msg(
-                "Logarithms are natural. Each unknown word is scored as the one symbol <unk>, as "
-                "in KenLM, so compare perplexities only between models with the same vocabulary."
-            ),
+            *(self.notes or [meaning]),
+            convention,
         )
 
     def explain_unknown_rate(self) -> Explanation:
@@ -79,8 +104,9 @@ class Perplexity:
         )
 
     def _sums(self) -> tuple[Step, Step]:
+        counted = msg("Predictions: every token and every sentence end")
         return (
-            Step(msg("Predictions: every token and every sentence end"), "N", "", self.tokens),
+            Step(counted if self.ends else msg("Predictions: every token"), "N", "", self.tokens),
             Step(
                 msg("The sum of their log-probabilities"),
                 "L = Σ ln P(w | h)",
@@ -95,12 +121,15 @@ def _explanation(title: Message, steps: tuple[Step, ...], *notes: Message) -> Ex
 
 
 def perplexity(model: LanguageModel, corpus: Corpus, progress: Progress) -> Perplexity:
+    if not model.normalised:
+        raise UserError(NO_PERPLEXITY)
     score = model.score_corpus(corpus, progress)
-    lengths = np.array([len(model.reading.form(text)) for text in corpus.types])
     return Perplexity(
         log_probability=float(score.log_probabilities.sum(dtype=np.float64)),
         tokens=len(score.log_probabilities),
-        unknown=score.unknown,
+        unknown=int(np.count_nonzero(score.unknown)),
         spelling_cost=score.spelling_cost,
-        characters=int(lengths @ corpus.type_counts) + corpus.sentence_count,
+        characters=score.characters,
+        impossible=score.impossible,
+        ends=model.predicts_ends,
     )

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from core.messages import msg
 from core.settings import Settings, setting
 from core.text.settings import View
+from core.text.split import HeldOut
+
+UNITS = {"word": msg("Words"), "character": msg("Characters")}
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,10 @@ class LanguageModelSettings(Settings):
         "word",
         msg("Unit"),
         msg("Whether the model predicts whole words or single characters."),
-        choices={"word": msg("Words"), "character": msg("Characters")},
+        choices=UNITS,
     )
     view: View = View()
+
+    def held_out(self, held_out: HeldOut) -> HeldOut:
+        """How a corpus is split for such a model."""
+        return held_out

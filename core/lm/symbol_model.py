@@ -11,13 +11,13 @@ import numpy as np
 from core.explanation import Explanation, Step, working
 from core.lm.protocol import END, CorpusScore, State, Suggestion
 from core.lm.symbols import Symbols
-from core.lm.unknown import spelling_log_probability
+from core.lm.unknown import spelling_log_probabilities
 from core.messages import msg
 from core.progress import Progress
 from core.text.corpus import Corpus
 from core.text.forms import is_spaced
 from core.text.ranking import best
-from core.text.reading import WORD_END, Reading
+from core.text.reading import WORD_END, Reading, Stream
 
 _MOST_EXPANSIONS = 400
 
@@ -25,8 +25,18 @@ _MOST_EXPANSIONS = 400
 class SymbolModel(ABC):
     """A subclass deals in ids alone. Words, characters and unknown words are handled here."""
 
-    normalised = True
     symbols: Symbols
+    crosses_sentences = True
+    predicts_ends = True
+
+    @property
+    def normalised(self) -> bool:
+        return True
+
+    @property
+    def reach(self) -> int:
+        """How many symbols before a prediction to name with it."""
+        return 5
 
     @abstractmethod
     def start(self) -> State: ...
@@ -53,6 +63,9 @@ class SymbolModel(ABC):
     def reading(self) -> Reading:
         return self.symbols.reading
 
+    def knows(self, word: str) -> bool:
+        return self.symbols.unknown not in self.symbols.encode(word)[0]
+
     def advance(self, state: State, words: Sequence[str]) -> State:
         ids = [symbol for word in words for symbol in self.symbols.encode(word)[0]]
         return self.advance_ids(state, ids) if ids else state
@@ -69,20 +82,46 @@ class SymbolModel(ABC):
         prefix = self.reading.form(prefix)
         if self.reading.unit == "character":
             return self._spell_words(state, prefix, top)
-        ids = self.symbols.starting_with(prefix)
-        probabilities = self.distribution(state)
-        usual = self.symbols.vocabulary.usual
-        chosen = ids[best(probabilities[ids], top)]
-        return [Suggestion(usual[i], float(probabilities[i])) for i in chosen]
+        vocabulary, probabilities = self.symbols.vocabulary, self.distribution(state)
+        if prefix:
+            ids = vocabulary.starting_with(prefix)
+            chosen = ids[best(probabilities[ids], top)]
+        else:
+            chosen = best(probabilities[: len(vocabulary)], top)
+        found = (Suggestion(vocabulary.usual[i], float(probabilities[i])) for i in chosen)
+        return [one for one in found if one.probability]
 
-    def score_corpus(self, corpus: Corpus, progress: Progress) -> CorpusScore:
+    def next_pieces(self, state: State) -> tuple[Sequence[str], np.ndarray]:
+        return self.symbols.pieces, self.distribution(state)
+
+    def score_corpus(self, corpus: Corpus, progress: Progress, apart: bool = False) -> CorpusScore:
         stream = self.reading.read(corpus, progress.part(0, 0.01))
-        counted = zip(stream.vocabulary.words, stream.vocabulary.counts.tolist(), strict=True)
-        unknown = [(word, count) for word, count in counted if word not in self.symbols.vocabulary]
+        vocabulary, sentences = stream.vocabulary, stream.sentence_offsets
+        ours = self.symbols.ids_of(vocabulary)
+        ids = self.symbols.encode_stream(stream, ours)
+        documents = stream.document_offsets + np.searchsorted(sentences, stream.document_offsets)
+        runs = np.unique(documents) if apart and self.crosses_sentences else documents[[0, -1]]
+        parts = [
+            self.score_stream(ids[a : b + 1], progress.part(a / len(ids), b / len(ids)))
+            for a, b in itertools.pairwise(runs.tolist())
+        ]
+        scores, ids = np.concatenate(parts) if len(parts) > 1 else parts[0], ids[1:]
+        impossible = ""
+        if scores[at := int(scores.argmin())] == -math.inf:
+            impossible = self._ngram_at(stream, at + 1)
+        if not self.predicts_ends:
+            words = ids != self.symbols.boundary
+            scores, ids, documents = scores[words], ids[words], stream.document_offsets
+        lengths = np.array([len(word.strip(WORD_END)) for word in vocabulary.words])
+        unknown = np.flatnonzero(ours == self.symbols.unknown)
+        costs = spelling_log_probabilities([vocabulary.words[i] for i in unknown.tolist()])
         return CorpusScore(
-            self.score_stream(self.symbols.encode_stream(stream), progress.part(0.01, 1)),
-            sum(count for _, count in unknown),
-            sum(count * spelling_log_probability(word) for word, count in unknown),
+            scores,
+            ids == self.symbols.unknown,
+            documents,
+            int(lengths @ vocabulary.counts) + len(ids) - len(stream.ids),
+            float(costs @ vocabulary.counts[unknown]),
+            impossible,
         )
 
     def explain(self, state: State, word: str) -> Explanation:
@@ -109,6 +148,14 @@ class SymbolModel(ABC):
         title = msg("Probability of “{word}”", word="</s>" if word == END else word)
         return Explanation(title, steps[-1].value, tuple(steps))
 
+    def _ngram_at(self, stream: Stream, at: int) -> str:
+        """A place of the encoded stream, after its context, in the text's own words."""
+        own = Symbols(self.reading, stream.vocabulary)
+        *context, symbol = own.encode_stream(stream)[max(at - self.reach, 0) : at + 1].tolist()
+        while own.boundary in context[self.predicts_ends :]:
+            context = context[1:]
+        return own.context_name([*context, symbol]) if context else own.name(symbol)
+
     def _spell_words(self, state: State, prefix: str, top: int) -> list[Suggestion]:
         """Best-first search over characters. A Chinese character or a sign ends a word at once."""
         vocabulary = self.symbols.vocabulary
@@ -131,7 +178,7 @@ class SymbolModel(ABC):
                 for symbol in best(probabilities, max(top + 1, 30)).tolist():
                     longer = text + vocabulary.words[symbol]
                     ended = longer.endswith(WORD_END)
-                    if is_spaced(longer) or not ended:
+                    if probabilities[symbol] and (is_spaced(longer) or not ended):
                         priority = negative * float(probabilities[symbol])
                         whole = ended or not is_spaced(longer)
                         heapq.heappush(queue, (priority, next(tie), longer, after, [symbol], whole))

@@ -1,14 +1,15 @@
 """The ids of a model with a closed vocabulary: its words, the unknown word and the boundary."""
 
-import bisect
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.lm.protocol import END
+from core.kernel import kernel
+from core.lm.protocol import END, UNKNOWN
 from core.lm.unknown import spelling_log_probability
-from core.text.reading import WORD_END, Reading, Stream
+from core.text.reading import WORD_END, Character, Reading, Stream
 from core.text.vocabulary import Vocabulary
 
 
@@ -35,8 +36,8 @@ class Symbols:
 
     def encode(self, word: str) -> tuple[list[int], float]:
         """A token's ids, and the log-probability of spelling those that are unknown."""
-        if word == END:
-            return [self.boundary], 0.0
+        if word in (END, UNKNOWN):
+            return [self.boundary if word == END else self.unknown], 0.0
         index, ids, cost = self.vocabulary.index, [], 0.0
         for symbol in self.reading.symbols(word):
             if symbol in index:
@@ -46,11 +47,18 @@ class Symbols:
                 cost += spelling_log_probability(symbol)
         return ids, cost
 
-    def encode_stream(self, stream: Stream) -> np.ndarray:
-        """Ids with a boundary before, between and after the sentences."""
-        index, unknown = self.vocabulary.index, self.unknown
-        ours = np.array([index.get(word, unknown) for word in stream.vocabulary.words], np.int32)
-        return np.insert(ours[stream.ids], stream.sentence_offsets, self.boundary)
+    def ids_of(self, vocabulary: Vocabulary) -> np.ndarray:
+        """Our id for each word of another vocabulary."""
+        words, unknown = vocabulary.words, self.unknown
+        if words[:unknown] == self.vocabulary.words:  # ours was cut from it
+            return np.minimum(np.arange(len(words), dtype=np.int32), unknown)
+        index = self.vocabulary.index
+        return np.array([index.get(word, unknown) for word in words], np.int32)
+
+    def encode_stream(self, stream: Stream, ids: np.ndarray | None = None) -> np.ndarray:
+        """With a boundary before, between and after the sentences. `ids` is from `ids_of`."""
+        ids = self.ids_of(stream.vocabulary) if ids is None else ids
+        return _with_boundaries(stream.ids, ids, stream.sentence_offsets, self.boundary)
 
     def name(self, symbol: int, as_context: bool = False) -> str:
         """A symbol as textbooks print it."""
@@ -60,15 +68,24 @@ class Symbols:
             return "<unk>"
         return self.vocabulary.usual[symbol].replace(WORD_END, "␣")
 
-    def starting_with(self, prefix: str) -> np.ndarray:
-        """The ids of the words that begin with a prefix."""
-        if not prefix:
-            return np.arange(len(self.vocabulary))
-        order, word = self._alphabetical, self.vocabulary.words.__getitem__
-        first = bisect.bisect_left(order, prefix, key=word)
-        end = bisect.bisect_left(order, prefix + "\U0010ffff", key=word)
-        return np.sort(np.array(order[first:end], np.int64))
+    def context_name(self, ids: Sequence[int]) -> str:
+        """Symbols in a row. Only in the first place is a boundary the start of a sentence."""
+        names = [self.name(symbol, as_context=not at) for at, symbol in enumerate(ids)]
+        return ("" if self.reading.unit == "character" else " ").join(names)
 
     @functools.cached_property
-    def _alphabetical(self) -> list[int]:
-        return sorted(range(len(self.vocabulary)), key=self.vocabulary.words.__getitem__)
+    def pieces(self) -> list[str]:
+        """Each symbol as the protocol speaks of it."""
+        usual = self.vocabulary.usual
+        return [*(usual if self.reading.unit == "word" else map(Character, usual)), UNKNOWN, END]
+
+
+@kernel
+def _with_boundaries(
+    ids: np.ndarray, table: np.ndarray, offsets: np.ndarray, boundary: int
+) -> np.ndarray:
+    result = np.full(len(ids) + len(offsets), boundary, np.int32)
+    for sentence in range(len(offsets) - 1):
+        for at in range(offsets[sentence], offsets[sentence + 1]):
+            result[at + sentence + 1] = table[ids[at]]
+    return result

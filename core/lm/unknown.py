@@ -6,8 +6,10 @@ other characters and the word's edge. A second factor then picks the character w
 """
 
 import functools
-import math
 import string
+from collections.abc import Sequence
+
+import numpy as np
 
 from core.storage.arrays import load_arrays
 from resources import FOLDER
@@ -18,7 +20,6 @@ FIRST_HAN, PAST_HAN = 0x4E00, 0xA000
 
 _CAPITAL = 0.05
 _CODE_POINTS = 0x110000
-_PLAIN_SIGNS = frozenset(string.punctuation + " ")
 
 
 def symbol_of(character: str) -> int:
@@ -28,33 +29,35 @@ def symbol_of(character: str) -> int:
 
 
 @functools.cache
-def _tables() -> tuple[list[list[list[float]]], list[float]]:
+def _tables() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """ln P(symbol | the two before); and by code point, its symbol and ln P(it | that symbol)."""
     arrays = load_arrays(TABLE)[1]
-    return arrays["trigrams"].tolist(), arrays["chinese"].tolist()
+    symbols, shares = np.full(_CODE_POINTS, OTHER), np.full(_CODE_POINTS, 0.1 / _CODE_POINTS)
+    shares[:0x600] = 0.4 / 0x600  # Latin to Hebrew
+    for characters, share in (
+        (string.punctuation + " ", 0.5 / (len(string.punctuation) + 1)),
+        (string.digits, 1 / 10),
+        (string.ascii_lowercase, 1 - _CAPITAL),
+        (string.ascii_uppercase, _CAPITAL),
+    ):
+        codes = list(characters.encode())
+        symbols[codes], shares[codes] = list(map(symbol_of, characters)), share
+    shares = np.log(shares)
+    symbols[FIRST_HAN:PAST_HAN], shares[FIRST_HAN:PAST_HAN] = HAN, arrays["chinese"]
+    symbols[ord("\n")], shares[ord("\n")] = EDGE, 0
+    return arrays["trigrams"], symbols.astype(np.uint8), shares
+
+
+def spelling_log_probabilities(words: Sequence[str]) -> np.ndarray:
+    """ln P(spelling) of each. Over all strings, the probabilities sum to at most one."""
+    trigrams, of_code, shares = _tables()
+    codes = np.frombuffer("\n".join(["\n", *words, ""]).encode("utf-32-le"), np.uint32)
+    symbols = of_code[codes]
+    first = np.where(symbols[1:-1] == EDGE, EDGE, symbols[:-2])
+    each = trigrams[first, symbols[1:-1], symbols[2:]] + shares[codes[2:]]
+    return np.add.reduceat(each, np.flatnonzero(symbols[1:-1] == EDGE))
 
 
 @functools.lru_cache(maxsize=65_536)
 def spelling_log_probability(word: str) -> float:
-    """ln P(spelling). Over all strings, the probabilities sum to at most one."""
-    trigrams, chinese = _tables()
-    total, first, second = 0.0, EDGE, EDGE
-    for character in word:
-        symbol = symbol_of(character)
-        total += trigrams[first][second][symbol]
-        if symbol == HAN:
-            total += chinese[ord(character) - FIRST_HAN]
-        else:
-            total += math.log(_share(character, symbol))
-        first, second = second, symbol
-    return total + trigrams[first][second][EDGE]
-
-
-def _share(character: str, symbol: int) -> float:
-    """P(character | its symbol)."""
-    if symbol == DIGIT:
-        return 1 / 10
-    if symbol != OTHER:
-        return _CAPITAL if character.isupper() else 1 - _CAPITAL
-    if character in _PLAIN_SIGNS:
-        return 0.5 / len(_PLAIN_SIGNS)
-    return 0.4 / 0x600 if ord(character) < 0x600 else 0.1 / _CODE_POINTS  # Latin to Hebrew; rest
+    return float(spelling_log_probabilities([word])[0])

@@ -53,8 +53,6 @@ class NeuralModel(SymbolModel):
     symbols: Symbols
     network: Lstm
 
-    crosses_sentences = True
-
     @property
     def curve(self) -> Curve:
         lines = self.record.facts["curve"]

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,19 +11,19 @@ from core.explanation import Explanation, Step, working
 from core.lm.symbol_model import SymbolModel
 from core.lm.symbols import Symbols
 from core.messages import Message, msg
-from core.ngram.smoothing import Query
-from core.ngram.trie import RESET, Trie, log_probabilities
+from core.ngram.method import Query
+from core.ngram.trie import RESET, Trie, probabilities
 from core.progress import Progress
 from core.text.reading import Reading
 from core.text.vocabulary import Vocabulary
 
 History = tuple[int, ...]
-_IDS_PER_BATCH = 200_000
+_IDS_PER_BATCH = 30_000
 
 
 @dataclass(frozen=True, eq=False)
 class BackoffModel(SymbolModel):
-    """Its state is the last order − 1 ids of the sentence so far."""
+    """As it stands, it backs off as ARPA files do. Its state is the sentence's last few ids."""
 
     symbols: Symbols
     trie: Trie
@@ -31,24 +32,65 @@ class BackoffModel(SymbolModel):
 
     crosses_sentences = False
 
+    @property
+    def backs_off(self) -> bool:
+        return True
+
+    @property
+    def unseen_weight(self) -> float:
+        return 1.0
+
+    @property
+    def choices(self) -> int:
+        """V."""
+        return len(self.symbols)
+
+    @property
+    def reach(self) -> int:
+        return self.trie.order - 1
+
+    @property
+    def notes(self) -> list[Message]:
+        """What the user should know about it."""
+        return []
+
+    @property
+    def ngram_counts(self) -> list[int]:
+        """How many different n-grams of each order it holds."""
+        orders = range(1, self.trie.order + 1)
+        return [int(np.count_nonzero(self.listed(self.trie.level(n)))) for n in orders]
+
+    def listed(self, nodes: slice | np.ndarray) -> np.ndarray:
+        """Above 0 for a node with an n-gram of its own, and the higher the commoner it is."""
+        return self.shares[nodes]
+
+    def bytes_each(self, order: int) -> int:
+        """What an n-gram takes. Those of the highest order are no contexts."""
+        context = self.trie.children.itemsize + self.weights.itemsize
+        return self.trie.words.itemsize + self.shares.itemsize + context * (order < self.trie.order)
+
+    def as_counted(self, ids: np.ndarray) -> np.ndarray:
+        """Ids with boundaries, ready to be looked up."""
+        return ids if self.predicts_ends else np.where(ids == self.symbols.boundary, RESET, ids)
+
     def start(self) -> History:
         return self.advance_ids((), [self.symbols.boundary])
 
     def advance_ids(self, state: History, ids: Sequence[int]) -> History:
-        length, boundary = self.trie.order - 1, self.symbols.boundary
-        history = (*state, *ids)[-length:] if length else ()
-        while boundary in history[1:]:
+        history = (*state, *ids)[-self.reach :] if self.reach else ()
+        while self.symbols.boundary in history[1:]:
             history = history[1:]
         return history
 
     def distribution(self, state: History) -> np.ndarray:
-        probabilities = np.full(len(self.symbols), 1 / len(self.symbols))
-        for length in range(len(state) + 1):
-            if (node := self.trie.find(state[len(state) - length :])) >= 0:
-                ngrams = slice(*self.trie.children[node : node + 2])
-                probabilities *= self.weights[node]
-                probabilities[self.trie.words[ngrams]] += self.shares[ngrams]
-        return probabilities
+        result = np.full(len(self.symbols), 1 / self.choices)
+        for context, _ in self.trie.last((*state, 0)):
+            result *= self._weight(context)
+            if context >= 0:
+                ngrams = self.trie.below(slice(context, context + 1))
+                words, shares = self.trie.words[ngrams] if context else ..., self.shares[ngrams]
+                result[words] = shares + result[words] * (shares == 0 if self.backs_off else 1)
+        return result
 
     def score_ids(self, state: History, continuations: Sequence[Sequence[int]]) -> np.ndarray:
         ids: list[int] = []
@@ -56,27 +98,67 @@ class BackoffModel(SymbolModel):
         for continuation in continuations:
             ids += (RESET, *state, *continuation)
             spans.append(slice(len(ids) - len(continuation), len(ids)))
-        scores = self._score(np.array(ids, np.int32)).tolist()
+        scores = self.log_probabilities(np.array(ids, np.int32)).tolist()
         return np.array([sum(scores[span]) for span in spans], float)
 
     def score_stream(self, ids: np.ndarray, progress: Progress) -> np.ndarray:
-        def score_batch(first: int) -> np.ndarray:
-            start = max(first - self.trie.order, 0)
-            return self._score(ids[start : first + _IDS_PER_BATCH])[first - start :]
+        scores = np.empty(len(ids))
 
-        return np.concatenate(progress.map(score_batch, range(1, len(ids), _IDS_PER_BATCH)))
+        def score_batch(first: int) -> None:
+            start, end = max(first - self.trie.order, 0), first + _IDS_PER_BATCH
+            scores[first:end] = self.log_probabilities(ids[start:end])[first - start :]
+
+        progress.map(score_batch, range(1, len(ids), _IDS_PER_BATCH))
+        return scores[1:]
+
+    def score_ngrams(self, rows: np.ndarray) -> np.ndarray:
+        """The log-probability of each row's last id, after the others alone."""
+        ids = np.insert(rows, 0, RESET, axis=1)
+        return self.log_probabilities(ids.ravel()).reshape(ids.shape)[:, -1]
+
+    def log_probabilities(self, ids: np.ndarray) -> np.ndarray:
+        """Of each id after those before it, back to the last boundary or RESET."""
+        tables = self.shares, self.weights, 1 / self.choices, self.backs_off, self.unseen_weight
+        contexts, ngrams = self.trie.look_up(ids)
+        with np.errstate(divide="ignore"):
+            return np.log(probabilities(contexts, ngrams, *tables))
 
     def explain_id(self, state: History, symbol: int) -> Explanation:
         steps: list[Step] = []
-        probability = 1 / len(self.symbols)
-        for length in range(len(state) + 1):
-            query = self._query(state[len(state) - length :], symbol, probability, state)
-            steps += self._steps(query, length + 1)
-            probability = query.probability
-        title = msg("Probability of “{word}”", word=query.word)
+        word, probability = self.symbols.name(symbol), 1 / self.choices
+        for length, (context, ngram) in enumerate(self.trie.last((*state, symbol))):
+            share, lower = float(self.shares[ngram]) if ngram >= 0 else 0.0, probability
+            probability = share + self._weight(context) * lower
+            if self.backs_off and share:
+                steps, probability = [], share
+            ids = state[len(state) - length :]
+            whole = self.symbols.context_name((*ids, symbol)) if ids else word
+            names = self.symbols.context_name(ids), word, whole
+            query = Query(*names, share, self._weight(context), lower, probability)
+            longest = length == self.reach or ids[:1] == (self.symbols.boundary,)
+            steps += self._steps(query, context, ngram, length, longest)
+        if not steps:
+            label = msg("This method uses only the longest context. Below it, all get the same")
+            steps = [query.step(label, "1 / V", "1 / {}", self.choices)]
+        title = msg("Probability of “{word}”", word=word)
         if state:
-            title = msg("“{word}” after “{context}”", word=query.word, context=query.context)
+            title = msg("“{word}” after “{context}”", word=word, context=query.context)
         return Explanation(title, probability, tuple(steps), notes=self._legend())
+
+    def explain_size(self) -> Explanation:
+        counts = self.ngram_counts
+        steps = [
+            Step(msg("Seen, of order {order}", order=order), "", "", count)
+            for order, count in enumerate(counts, 1)
+        ]
+        total = working(" + ".join(["{}"] * len(counts)), *counts)
+        marks = msg("The marks for a sentence's start and end count as tokens.")
+        return Explanation(
+            msg("Different n-grams"),
+            sum(counts),
+            (*steps, Step(msg("All orders together"), "", total, sum(counts))),
+            notes=(marks,) if self.predicts_ends else (),
+        )
 
     def arrays(self) -> dict[str, np.ndarray]:
         tables = {"shares": self.shares, "weights": self.weights}
@@ -84,41 +166,33 @@ class BackoffModel(SymbolModel):
 
     @staticmethod
     def parts(
-        reading: Reading, arrays: Mapping[str, np.ndarray]
-    ) -> tuple[Symbols, Trie, np.ndarray, np.ndarray]:
+        reading: Reading, arrays: Mapping[str, np.ndarray], kind: type[Trie] = Trie
+    ) -> tuple[Symbols, Any, np.ndarray, np.ndarray]:
         """The fields, from what `arrays` gave."""
         symbols = Symbols(reading, Vocabulary.from_arrays(arrays))
-        trie = Trie(*(arrays[field.name] for field in dataclasses.fields(Trie)))
+        trie = kind(*(arrays[field.name] for field in dataclasses.fields(kind)))
         trie.check()
         shares, weights = arrays["shares"], arrays["weights"]
-        if (len(symbols), len(shares), len(weights)) != (trie.symbols, *trie.levels[:-3:-1]):
+        if (len(symbols), *shares.shape, *weights.shape) != (trie.symbols, *trie.levels[:-3:-1]):
             raise ValueError("the tables do not fit the trie")
         return symbols, trie, shares, weights
 
-    def _steps(self, query: Query, order: int) -> list[Step]:
-        label = msg("“{ngram}”: its own share, and a part of the rest", ngram=query.ngram)
-        numbers = working("{} + {} × {}", query.share, query.weight, query.lower)
-        return [Step(label, f"{query.name} = s + γ × P′", numbers, query.probability)]
+    def _weight(self, context: int) -> float:
+        return float(self.weights[context]) if context >= 0 else self.unseen_weight
+
+    def _steps(
+        self, query: Query, context: int, ngram: int, length: int, longest: bool
+    ) -> list[Step]:
+        if query.share:
+            label = msg("“{ngram}” is listed with this probability", ngram=query.ngram)
+            return [Step(label, query.name, "", query.probability)]
+        label = msg("“{ngram}” is not listed: back off", ngram=query.ngram)
+        return [query.step(label, "α × P′", "{} × {}", query.weight, query.lower)]
 
     def _legend(self) -> tuple[Message, ...]:
-        return (msg("P′ is the probability under a shorter context, and γ its weight."),)
-
-    def _score(self, ids: np.ndarray) -> np.ndarray:
-        trie = self.trie
-        return log_probabilities(
-            trie.words, trie.children, self.shares, self.weights, trie.order, ids
-        )
-
-    def _query(self, context: History, symbol: int, lower: float, state: History) -> Query:
-        node, ngram = self.trie.find(context), self.trie.find((*context, symbol))
-        span = (node, node + 1) if node >= 0 else (0, 0)
-        seen = self.trie.contexts(*span, longest=context == state)
-        return Query(
-            context=" ".join(self.symbols.name(word, as_context=True) for word in context),
-            word=self.symbols.name(symbol),
-            seen=seen,
-            place=ngram - seen.ngrams.start if ngram >= 0 else None,
-            share=float(self.shares[ngram]) if ngram >= 0 else 0.0,
-            weight=float(self.weights[node]) if node >= 0 else 1.0,
-            lower=lower,
+        return (
+            msg(
+                "This model lists probabilities, and has no counts. P′ is the probability under "
+                "a shorter context, and α the back-off weight of the longer one."
+            ),
         )

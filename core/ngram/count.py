@@ -7,7 +7,7 @@ before by one more word. Groups with different first words never meet, so thread
 import numpy as np
 
 from core.kernel import kernel
-from core.ngram.trie import Trie
+from core.ngram.counts import Counts
 from core.progress import Progress
 from core.text.corpus import count_ids
 from core.text.ranges import batches, offsets_of
@@ -16,16 +16,18 @@ _PLACES_PER_BATCH = 200_000
 _SHORT_RUN = 32
 
 
-def count(ids: np.ndarray, symbols: int, order: int, progress: Progress) -> Trie:
-    """`ids` begins and ends with the boundary, which is the last of the symbols."""
-    # The text is read as a ring: its last boundary also starts its first sentence.
-    ring = np.concatenate([ids, np.resize(ids[1:], order)])
+def count(ids: np.ndarray, symbols: int, order: int, marks: bool, progress: Progress) -> Counts:
+    """`ids` begins and ends with the boundary, the last symbol. It is counted only with `marks`."""
+    boundary = symbols - 1
+    skipped = -1 if marks else boundary
     offsets = offsets_of(count_ids(ids[1:], symbols))
     places = _group_places(ids, offsets)
+    if not marks:
+        offsets[-1] = offsets[-2]
 
     def count_batch(span: tuple[int, int]) -> list[list[np.ndarray]]:
         groups = offsets[span[0] : span[1] + 1] - offsets[span[0]]
-        windows = _windows(ring, places[offsets[span[0]] : offsets[span[1]]], order)
+        windows = _windows(ids, places[offsets[span[0]] : offsets[span[1]]], order)
         rows = np.arange(len(windows))
         seen = np.full(symbols, -1, np.int32)
         words = np.arange(*span, dtype=np.int32)
@@ -34,29 +36,40 @@ def count(ids: np.ndarray, symbols: int, order: int, progress: Progress) -> Trie
             levels.append([words, np.diff(groups).astype(np.uint32)])
             if n < order:
                 progress.check()
-                continuations = _continuations(windows, rows, groups, seen)
-                ended = words == (symbols - 1 if n > 1 else -1)
-                rows, groups, words, children = _refine(windows, n + 1, rows, groups, ended)
+                continuations = _continuations(windows, rows, groups, seen, skipped)
+                ended = words == (boundary if n > 1 else -1)
+                rows, groups, words, children = _refine(
+                    windows, n + 1, rows, groups, ended, skipped
+                )
                 levels[-1] += [continuations, children]
         return levels
 
-    parts = progress.part(0, 0.9).map(count_batch, batches(offsets, _PLACES_PER_BATCH))
-    levels = offsets_of([1, *(sum(len(part[n][0]) for part in parts) for n in range(order))])
+    # For each column and order, a buffer that grows in place. The root's entries come first.
+    roots = [0], [offsets[-1]], [0], [1, symbols]
+    columns = [
+        [bytearray(np.array(root, np.uint32).data), *(bytearray() for _ in range(order))]
+        for root in roots
+    ]
+    for batch in progress.part(0, 0.9).stream(count_batch, batches(offsets, _PLACES_PER_BATCH)):
+        for n, level in enumerate(batch, 1):
+            for buffers, column in zip(columns, level, strict=False):
+                buffers[n] += column.data
+    places = np.zeros(0)
+    levels = offsets_of([len(buffer) // 4 for buffer in columns[0]])
+    words, counts, continuations, children = (_joined(one, progress) for one in columns)
+    np.cumsum(children, out=children)
+    return Counts(levels, words.view(np.int32), children, counts, continuations)
 
-    def join(column: int, orders: int, *root: int) -> np.ndarray:
-        """Join one column of all batches, and let go of the batches' own copies."""
+
+def _joined(buffers: list[bytearray], progress: Progress) -> np.ndarray:
+    """Each buffer is let go as soon as it has been copied."""
+    joined, at = np.empty(sum(map(len, buffers)), np.uint8), 0
+    while buffers:
         progress.check()
-        pieces = [part[n].pop(column) for n in range(orders) for part in parts]
-        return np.concatenate([np.array(root, np.uint32 if column else np.int32), *pieces])
-
-    children = join(3, order - 1, 1, symbols)
-    return Trie(
-        levels=levels,
-        children=np.cumsum(children, out=children),
-        continuations=join(2, order - 1, 0),
-        counts=join(1, order, len(places)),
-        words=join(0, order, 0),
-    )
+        piece = np.frombuffer(buffers.pop(0), np.uint8)
+        joined[at : at + len(piece)] = piece
+        at += len(piece)
+    return joined.view(np.uint32)
 
 
 @kernel
@@ -70,18 +83,22 @@ def _group_places(ids: np.ndarray, offsets: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _windows(ring: np.ndarray, places: np.ndarray, order: int) -> np.ndarray:
-    """For each place: the word before it, then the n-gram that starts there."""
+def _windows(ids: np.ndarray, places: np.ndarray, order: int) -> np.ndarray:
+    """For each place: the word before it, then the n-gram that starts there.
+
+    The text is read as a ring: its last boundary also starts its first sentence.
+    """
     windows = np.empty((len(places), order + 1), np.int32)
     for row, place in enumerate(places):
         for column in range(order + 1):
-            windows[row, column] = ring[place + column - 1]
+            at = place + column - 1
+            windows[row, column] = ids[at if at < len(ids) else at % (len(ids) - 1)]
     return windows
 
 
 @kernel
 def _continuations(
-    windows: np.ndarray, rows: np.ndarray, groups: np.ndarray, seen: np.ndarray
+    windows: np.ndarray, rows: np.ndarray, groups: np.ndarray, seen: np.ndarray, skipped: int
 ) -> np.ndarray:
     """How many different words stand before each group's n-gram."""
     seen[:] = -1
@@ -89,7 +106,7 @@ def _continuations(
     for group in range(len(continuations)):
         for at in range(groups[group], groups[group + 1]):
             before = windows[rows[at], 0]
-            continuations[group] += seen[before] != group
+            continuations[group] += (seen[before] != group) & (before != skipped)
             seen[before] = group
     return continuations
 
@@ -126,7 +143,12 @@ def _sort(keys: np.ndarray, first: int, end: int, spare: np.ndarray, tally: np.n
 
 @kernel
 def _refine(
-    windows: np.ndarray, column: int, rows: np.ndarray, groups: np.ndarray, ended: np.ndarray
+    windows: np.ndarray,
+    column: int,
+    rows: np.ndarray,
+    groups: np.ndarray,
+    ended: np.ndarray,
+    skipped: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Split each group by its next word, unless its sentence has ended.
 
@@ -143,8 +165,9 @@ def _refine(
             continue
         first = end
         for at in range(groups[group], groups[group + 1]):
-            keys[end] = np.int64(windows[rows[at], column]) << 32 | rows[at]
-            end += 1
+            word = windows[rows[at], column]
+            keys[end] = np.int64(word) << 32 | rows[at]
+            end += word != skipped
         if end - first > 1:
             _sort(keys, first, end, spare, tally)
         previous = -1

@@ -1,56 +1,111 @@
-"""Training an n-gram model: read, count, smooth."""
+"""Training an n-gram model: read, count, tune, smooth."""
+
+import dataclasses
+from collections.abc import Iterable
 
 import numpy as np
 
 from core.lm.symbols import Symbols
-from core.messages import msg
-from core.model import record_of
+from core.messages import UserError, msg
+from core.model import Record, record_of
 from core.ngram.count import count
-from core.ngram.model import NgramModel
+from core.ngram.counts import Counts
+from core.ngram.model import NgramModel, smoothed
 from core.ngram.settings import NgramSettings
-from core.ngram.smoothing import METHODS, Method
-from core.ngram.trie import Trie
+from core.ngram.tuning import TUNERS, Tuning, tune
 from core.progress import Progress
 from core.text.corpus import Corpus
 from core.text.reading import Reading
+from core.text.settings import SplitSettings
+from core.text.split import HeldOut, split
 
 
-def train(corpus: Corpus, settings: NgramSettings, progress: Progress) -> NgramModel:
+def train(
+    corpus: Corpus,
+    settings: NgramSettings,
+    progress: Progress,
+    validation: Corpus | None = None,
+    models: Iterable[object] = (),
+    tuning: Tuning | None = None,
+) -> NgramModel:
+    """If one of `models` has counted this text already, its counts are used again."""
+    settings = settings.resolved(corpus)
+    for model in models:
+        if isinstance(model, NgramModel) and _has_counted(model, corpus, settings):
+            record = dataclasses.replace(model.record, corpus=corpus.name)
+            return resmooth(
+                dataclasses.replace(model, record=record), settings, progress, validation
+            )
+    record = record_of(corpus, settings)
+    symbols, counts = count_corpus(corpus, settings, progress.part(0, 0.75))
+    return _finish(symbols, counts, record, progress.part(0.75, 1), validation, tuning)
+
+
+def tune_on_part(corpus: Corpus, settings: NgramSettings, progress: Progress) -> Tuning | None:
+    """For a model of the whole corpus: tune on a part of it, with the counts of the rest."""
+    settings = settings.resolved(corpus)
+    if settings.smoothing not in TUNERS or settings.chosen or settings.textbook:
+        return None
+    rest, part, _ = split(corpus, HeldOut(SplitSettings(test=0)), progress)
+    symbols, counts = count_corpus(rest, settings, progress.part(0, 0.8))
+    return tune(counts, settings, encoded(symbols, part, progress), progress.part(0.8, 1))
+
+
+def resmooth(
+    model: NgramModel, settings: NgramSettings, progress: Progress, validation: Corpus | None = None
+) -> NgramModel:
+    """Another smoothing, or a lower order, from a model's own counts."""
+    order = settings.order or model.trie.order
+    if order > model.trie.order or not settings.counts_like(model.record.settings):
+        raise UserError(
+            msg("Only the smoothing and a lower order can change without counting the text again.")
+        )
+    record = dataclasses.replace(model.record, settings=settings.updated({"order": order}))
+    return _finish(model.symbols, model.trie.cut(order), record, progress, validation)
+
+
+def count_corpus(
+    corpus: Corpus, settings: NgramSettings, progress: Progress
+) -> tuple[Symbols, Counts]:
+    assert settings.order
     progress.update(0, msg("Building the vocabulary"))
     reading = Reading(corpus.token_settings, settings.view, settings.unit)
-    stream = reading.read(corpus, progress.part(0, 0.2))
-    symbols = Symbols(reading, stream.vocabulary.cut(settings.min_count))
+    stream = reading.read(corpus, progress.part(0, 0.3))
+    symbols = Symbols(reading, stream.vocabulary.cut(*settings.cut))
     ids = symbols.encode_stream(stream)
     del stream
-
-    progress.update(0.25, msg("Counting n-grams"))
-    trie = count(ids, len(symbols), settings.order, progress.part(0.25, 0.75))
-    del ids
-
-    progress.update(0.75, msg("Smoothing"))
-    shares, weights, parameters = smooth(trie, METHODS[settings.smoothing], progress.part(0.75, 1))
-    record = record_of(corpus, settings, parameters=parameters)
-    return NgramModel(symbols, trie, shares, weights, record)
+    progress.update(0.3, msg("Counting n-grams"))
+    marks = not settings.textbook
+    return symbols, count(ids, len(symbols), settings.order, marks, progress.part(0.3, 1))
 
 
-def smooth(
-    trie: Trie, method: Method, progress: Progress
-) -> tuple[np.ndarray, np.ndarray, list[list[float]]]:
-    """Each node's share, each context's weight, and each order's parameters."""
-    shares = np.zeros(trie.levels[-1], np.float32)
-    weights = np.ones(trie.levels[-2], np.float32)
-    orders = range(1, trie.order + 1)
+def encoded(symbols: Symbols, text: Corpus | None, progress: Progress) -> np.ndarray | None:
+    """The ids of a held-out text, if it has any."""
+    if text is None or not any(map(symbols.reading.form, text.used_types())):
+        return None
+    return symbols.encode_stream(symbols.reading.read(text, progress.part(0, 0)))
 
-    def fit(order: int) -> list[float]:
-        return method.fit(trie.contexts(*batch) for batch in trie.batches(order))
 
-    def weigh(job: tuple[int, tuple[int, int, bool]]) -> None:
-        order, batch = job
-        contexts = trie.contexts(*batch)
-        shares[contexts.ngrams], weights[contexts.nodes] = method.weigh(
-            contexts, parameters[order - 1]
-        )
+def _finish(
+    symbols: Symbols,
+    counts: Counts,
+    record: Record[NgramSettings],
+    progress: Progress,
+    validation: Corpus | None,
+    tuning: Tuning | None = None,
+) -> NgramModel:
+    if record.settings.smoothing in TUNERS and not tuning:
+        progress.update(0, msg("Tuning"))
+        ids = encoded(symbols, validation, progress)
+        tuning = tune(counts, record.settings, ids, progress.part(0, 0.3))
+    progress.update(0.3, msg("Smoothing"))
+    return smoothed(symbols, counts, record, tuning, progress.part(0.3, 1))
 
-    parameters = progress.part(0, 0.2).map(fit, orders)
-    progress.part(0.2, 1).map(weigh, [(n, batch) for n in orders for batch in trie.batches(n)])
-    return shares, weights, parameters
+
+def _has_counted(model: NgramModel, corpus: Corpus, settings: NgramSettings) -> bool:
+    return (
+        settings.counts_like(model.record.settings)
+        and (settings.order or 0) <= model.trie.order
+        and (model.record.tokens, model.record.fingerprint)
+        == (corpus.token_settings, corpus.fingerprint)
+    )

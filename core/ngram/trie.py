@@ -1,38 +1,22 @@
-"""N-gram counts as sorted arrays, and the kernels that look n-grams up in them."""
+"""N-grams as sorted arrays, and the kernels that look them up and score them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.kernel import kernel
-from core.text.ranges import batches, sum_groups
+from core.progress import Progress
+from core.text.ranges import batches
 
 RESET = -1
 """In a run of ids to score: forget all context."""
+UNSEEN = -1
+"""In place of a node: the trie lacks this n-gram."""
+TOO_LONG = -2
+"""In place of a node: the n-gram would reach back past the start of its sentence."""
 
-_NGRAMS_PER_BATCH = 500_000
-
-
-@dataclass(frozen=True, eq=False)
-class Contexts:
-    """Some contexts h of one length, with the n-grams `h w` of each, grouped by `offsets`."""
-
-    nodes: slice
-    ngrams: slice
-    offsets: np.ndarray
-    counts: np.ndarray  # c(h w)
-    continuations: np.ndarray  # the number of different words seen before `h w`
-    longest: bool  # no word can stand before h: it has the full length, or starts the sentence
-    symbols: int  # V
-
-    def total(self, values: np.ndarray) -> np.ndarray:
-        """For each context, the sum over its n-grams."""
-        return sum_groups(values, self.offsets, np.float64)
-
-    def each(self, values: np.ndarray) -> np.ndarray:
-        """For each n-gram, its context's value."""
-        return np.repeat(values, np.diff(self.offsets))
+_NGRAMS_PER_BATCH = 200_000
+_SEARCHES_AT_ONCE = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,14 +25,12 @@ class Trie:
 
     Every symbol has a unigram node, 1 + its id. The last symbol is the sentence boundary, so the
     n-grams that start a sentence are the last of their order. Nodes of the highest order have no
-    entry in `children` or `continuations`.
+    entry in `children`.
     """
 
     levels: np.ndarray  # the n-grams of order n are the nodes levels[n] to levels[n + 1]
     words: np.ndarray  # the last word of each node's n-gram
     children: np.ndarray  # a node's extensions are the nodes children[i] to children[i + 1]
-    counts: np.ndarray
-    continuations: np.ndarray
 
     @property
     def order(self) -> int:
@@ -58,88 +40,142 @@ class Trie:
     def symbols(self) -> int:
         return int(self.levels[2] - self.levels[1])
 
-    def find(self, ids: tuple[int, ...]) -> int:
-        """The node of an n-gram, or -1 if it was never seen."""
-        node = 0
-        for word in ids:
-            node = child(self.words, self.children, node, word)
-        return node
+    def level(self, order: int) -> slice:
+        return slice(int(self.levels[order]), int(self.levels[order + 1]))
 
-    def contexts(self, first: int, end: int, longest: bool) -> Contexts:
-        offsets = self.children[first : end + 1].astype(np.int64)
-        ngrams = slice(offsets[0], offsets[-1])
-        return Contexts(
-            slice(first, end),
-            ngrams,
-            offsets - offsets[0],
-            self.counts[ngrams],
-            self.continuations[ngrams],
-            longest,
-            self.symbols,
-        )
+    def extend(self, nodes: np.ndarray, ids: np.ndarray) -> np.ndarray:
+        """The node that extends each node by its id, or UNSEEN."""
+        found = np.empty(len(ids), np.int64)
+        _extend(self.words, self.children, nodes.astype(np.int64), ids.astype(np.int32), found)
+        return found
 
-    def batches(self, order: int) -> Iterator[tuple[int, int, bool]]:
-        """The contexts of the n-grams of one order, in runs, as arguments for `contexts`."""
-        first, end = int(self.levels[order - 1]), int(self.levels[order])
-        opening = end if order == 1 else self.symbols  # the first context that starts a sentence
-        for _ in range(order - 2):
-            opening = int(self.children[opening])
-        for start, stop, longest in ((first, opening, order == self.order), (opening, end, True)):
-            for a, b in batches(self.children[start : stop + 1], _NGRAMS_PER_BATCH):
-                yield start + a, start + b, longest
+    def look_up(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """At [n, i]: the node of the n ids before place i, and of those with id i after them."""
+        return _look_up(self.words, self.children, self.order, ids)
+
+    def last(self, ids: tuple[int, ...]) -> list[tuple[int, int]]:
+        """The nodes of the last id's context and n-gram, for each length of context."""
+        contexts, ngrams = self.look_up(np.array(ids, np.int32))
+        return list(zip(contexts[: len(ids), -1].tolist(), ngrams[:, -1].tolist(), strict=False))
+
+    def parents(self, nodes: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.children, nodes.astype(np.uint32), "right") - 1
+
+    def ngrams(self, nodes: np.ndarray, order: int) -> np.ndarray:
+        """The ids of some nodes of one order, a row for each."""
+        rows = np.empty((len(nodes), order), np.int32)
+        for column in reversed(range(order)):
+            rows[:, column], nodes = self.words[nodes], self.parents(nodes)
+        return rows
+
+    def runs(self, first: int, end: int) -> list[slice]:
+        """A range of contexts, in runs that have about equally many extensions."""
+        spans = batches(self.children[first : end + 1], _NGRAMS_PER_BATCH)
+        return [slice(first + a, first + b) for a, b in spans]
+
+    def below(self, contexts: slice) -> slice:
+        """The extensions of a run of contexts."""
+        return slice(int(self.children[contexts.start]), int(self.children[contexts.stop]))
+
+    def spread(self, values: np.ndarray, contexts: slice) -> np.ndarray:
+        """For each extension of a run of contexts, its context's value."""
+        return np.repeat(values, np.diff(self.children[contexts.start : contexts.stop + 1]))
+
+    def suffixes(self, progress: Progress) -> np.ndarray:
+        """For each node, that of its n-gram without the first word. Counting makes them all."""
+        suffixes = np.zeros(self.levels[-1], np.uint32)
+
+        def link(run: slice) -> None:
+            ngrams = self.below(run)
+            suffixes[ngrams] = self.extend(self.spread(suffixes[run], run), self.words[ngrams])
+
+        for n in range(1, self.order):
+            stage = progress.part((n - 1) / self.order, n / self.order)
+            stage.map(link, self.runs(*self.levels[n : n + 2].tolist()))
+        return suffixes
 
     def check(self) -> None:
         """Refuse arrays on which the kernels would read out of bounds."""
-        nodes, inner = self.levels[-1], self.levels[-2]
         if not (
-            len(self.words) == len(self.counts) == nodes
-            and len(self.children) - 1 == len(self.continuations) == inner
+            (self.words.dtype, self.children.dtype) == (np.int32, np.uint32)
+            and self.words.shape == (self.levels[-1],)
+            and self.children.shape == (self.levels[-2] + 1,)
+            and self.levels[:2].tolist() == [0, 1]
             and np.array_equal(self.children[self.levels[:-1]], self.levels[1:])
             and np.all(self.children[:-1] <= self.children[1:])
-            and 0 <= self.words.min() <= self.words.max() < self.symbols
+            and self.words.view(np.uint32).max() < self.symbols
         ):
             raise ValueError("the trie's arrays do not fit together")
 
 
 @kernel
-def child(words: np.ndarray, children: np.ndarray, node: int, word: int) -> int:
-    """The node that extends a node by a word, or -1."""
-    if node <= 0:
-        return 1 + word if node == 0 else -1
-    low, end = np.int64(children[node]), np.int64(children[node + 1])
-    size = end - low
-    while size > 1:
-        half = size >> 1
-        low += half * (words[low + half] <= word)
-        size -= half
-    return int(low) if low < end and words[low] == word else -1
+def _extend(
+    words: np.ndarray, children: np.ndarray, nodes: np.ndarray, ids: np.ndarray, found: np.ndarray
+) -> None:
+    """Many binary searches take a step each in turn, so that their waits for memory overlap."""
+    u = np.uint64
+    width = min(len(ids), _SEARCHES_AT_ONCE)
+    places, lows, sizes = np.empty(width, u), np.empty(width, u), np.empty(width, u)
+    for first in range(0, len(ids), _SEARCHES_AT_ONCE):
+        end, open_ = min(first + _SEARCHES_AT_ONCE, len(ids)), u(0)
+        for i in range(u(first), u(end)):
+            node = nodes[i]
+            found[i] = 1 + ids[i] if node == 0 else min(node, UNSEEN)
+            if node > 0:
+                low = u(children[u(node)])
+                size = u(children[u(node + 1)]) - low
+                places[open_], lows[open_], sizes[open_] = i, low, size
+                open_ += u(size > 0)
+        while open_:
+            searches, open_ = open_, u(0)
+            for k in range(searches):
+                i, half = places[k], sizes[k] >> u(1)
+                low = lows[k] + half * u(words[lows[k] + half] <= ids[i])
+                size = sizes[k] - half
+                places[open_], lows[open_], sizes[open_] = i, low, size
+                found[i] = low
+                open_ += u(size > 1)
+        for i in range(u(first), u(end)):
+            if found[i] > 0 and words[u(found[i])] != ids[i]:
+                found[i] = UNSEEN
 
 
 @kernel
-def log_probabilities(
-    words: np.ndarray,
-    children: np.ndarray,
+def _look_up(
+    words: np.ndarray, children: np.ndarray, order: int, ids: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    boundary = children[1] - 2
+    contexts = np.empty((order, len(ids)), np.int64)
+    ngrams = np.empty((order, len(ids)), np.int64)
+    for n in range(order):
+        for i in range(len(ids)):
+            if ids[i] == RESET or (n > 0 and i == 0) or (n > 1 and ids[i - 1] == boundary):
+                contexts[n, i] = TOO_LONG
+            else:
+                contexts[n, i] = ngrams[n - 1, i - 1] if n else 0
+        _extend(words, children, contexts[n], ids, ngrams[n])
+    return contexts, ngrams
+
+
+@kernel
+def probabilities(
+    contexts: np.ndarray,
+    ngrams: np.ndarray,
     shares: np.ndarray,
     weights: np.ndarray,
-    order: int,
-    ids: np.ndarray,
+    uniform: float,
+    backs_off: bool,
+    unseen_weight: float,
 ) -> np.ndarray:
-    """ln P(w | h) for each id, where P(w | h) = share(h w) + weight(h) × P(w | shorter h)."""
-    symbols = children[1] - 1
-    result = np.zeros(len(ids))
-    contexts = np.full(order + 1, -1, np.int64)  # the node of the last n ids, for each n
-    contexts[0] = 0
-    for i, word in enumerate(ids):
-        if word == RESET:
-            contexts[1:] = -1
-            continue
-        probability, context = 1.0 / symbols, 0
-        for n in range(1, order + 1):
-            node = child(words, children, context, word)
-            if context >= 0:
-                probability = weights[context] * probability + (shares[node] if node >= 0 else 0)
-            context, contexts[n] = contexts[n], node
-        if word == symbols - 1:
-            contexts[2:] = -1
-        result[i] = np.log(probability)
+    """The recursion of `core.ngram.method`, for each place that was looked up."""
+    result = np.empty(contexts.shape[1])
+    for i in range(len(result)):
+        result[i] = uniform if contexts[0, i] == 0 else 1
+    for n in range(len(contexts)):
+        for i in range(len(result)):
+            context, ngram = contexts[n, i], ngrams[n, i]
+            if context != TOO_LONG:
+                share = shares[max(ngram, 0)] * (ngram > 0)
+                weight = weights[max(context, 0)] if context >= 0 else unseen_weight
+                result[i] = share + weight * result[i] * (not backs_off or share == 0)
     return result

@@ -57,7 +57,9 @@ def save_project(project: Project, folder: Path, progress: Progress) -> None:
         for corpus in filter(None, (entry.corpus, entry.held_out.validation, entry.held_out.test)):
             writers[_file(folder, "corpora", corpus.id)] = functools.partial(save_corpus, corpus)
     for model in project.models:
-        writers[_file(folder, "models", model.id)] = functools.partial(save_model, model.model)
+        writers[_file(folder, "models", model.file or model.id)] = functools.partial(
+            save_model, model.model
+        )
 
     for part in _PARTS:
         (folder / part).mkdir(parents=True, exist_ok=True)
@@ -93,12 +95,15 @@ def open_project(folder: Path, progress: Progress) -> Project:
 
     def model_entry(record: dict[str, Any]) -> ModelEntry:
         progress.check()
-        model = load_model(_file(folder, "models", record["id"]))
+        file = record.get("file", "")
+        model = load_model(_file(folder, "models", file or record["id"]))
         measured = tuple(
             Measured(**{**one, "perplexity": Perplexity(**one["perplexity"])})
             for one in record["measured"]
         )
-        return ModelEntry(str(record["name"]), model, str(record["corpus"]), measured, record["id"])
+        return ModelEntry(
+            str(record["name"]), model, str(record["corpus"]), measured, record["id"], file
+        )
 
     if not (folder / INDEX).is_file():
         raise UserError(msg("There is no Wordbench project at {path}.", path=folder))
@@ -138,6 +143,7 @@ def _index(project: Project) -> dict[str, Any]:
         "models": [
             {
                 "id": entry.id,
+                "file": entry.file,
                 "name": entry.name,
                 "corpus": entry.corpus_id,
                 "measured": [

@@ -32,6 +32,7 @@ class ModelEntry:
     corpus_id: str = ""  # of the corpus that it was trained on; none if it came from a file
     measured: tuple[Measured, ...] = ()  # on each corpus that it was scored on, the first first
     id: str = field(default_factory=new_id)
+    file: str = ""  # names the model's file in the place of `id`, once the model has been replaced
 
     def figures(self, corpus: Corpus | None) -> Measured | None:
         """Those for a corpus, or else the first that were measured."""
@@ -73,6 +74,9 @@ class Project:
             corpora=tuple(replace(e, **changes) if e.id == id else e for e in self.corpora),
             models=tuple(replace(e, **changes) if e.id == id else e for e in self.models),
         )
+
+    def replace_model(self, id: str, model: Any) -> Self:
+        return self.change(id, model=model, measured=(), file=new_id())
 
     def add_figures(self, id: str, measured: Measured) -> Self:
         entry = self.find_model(id)

@@ -28,6 +28,12 @@ def newer(path: Path) -> UserError:
     return UserError(msg("{path} was saved by a newer Wordbench. Upgrade to open it.", path=path))
 
 
+def holds_arrays(path: Path) -> bool:
+    """Whether a file begins as safetensors files do: with a length, and then JSON."""
+    with path.open("rb") as file:
+        return file.read(9)[6:] == b"\0\0{"
+
+
 def save_arrays(path: Path, record: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
     metadata = {_KEY: json.dumps({"format": FORMAT_VERSION, **record})}
     contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}

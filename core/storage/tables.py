@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TextIO
@@ -36,6 +37,7 @@ def _write_xlsx(path: Path, rows: Rows) -> None:
         sheet = book.add_worksheet()
         for r, row in enumerate(rows):
             for c, cell in enumerate(row):
+                cell = str(cell) if isinstance(cell, float) and not math.isfinite(cell) else cell
                 write = sheet.write_string if isinstance(cell, str) else sheet.write_number
                 if write(r, c, cell):
                     raise UserError(msg("The table is too large for Excel. Export it as CSV."))

@@ -122,6 +122,13 @@ class Corpus:
         return len(set(self.spellings))
 
     @functools.cached_property
+    def is_chinese(self) -> bool:
+        """Whether most of its words are, by an even sample."""
+        sample = (self.types[i] for i in self.ids[:: self.token_count // 2000 + 1].tolist())
+        words = list(filter(is_word, sample))
+        return 2 * sum(bool(HAN.match(word)) for word in words) > len(words)
+
+    @functools.cached_property
     def _type_hashes(self) -> np.ndarray:
         encoded = map(str.encode, self.spellings)
         return np.fromiter(map(zlib.crc32, encoded), np.uint64, len(self.types))

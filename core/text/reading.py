@@ -24,6 +24,10 @@ _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _TYPES_PER_UPDATE = 50_000
 
 
+class Character(str):
+    """One character of a word, for a character model. Unlike a token, it is read as it stands."""
+
+
 @dataclass(frozen=True, eq=False)
 class Stream:
     """A corpus as a model reads it: vocabulary ids, in sentences and documents."""
@@ -63,6 +67,8 @@ class Reading:
 
     def symbols(self, token: str) -> Sequence[str]:
         """What the model predicts for a token: its form, its characters, or nothing."""
+        if isinstance(token, Character):
+            return (str(token),)
         form = self.form(token)
         if self.unit == "word":
             return (form,) if form else ()

@@ -27,6 +27,20 @@ class Vocabulary:
     def index(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self)), strict=True))
 
+    @functools.cached_property
+    def _packed(self) -> tuple[np.ndarray, np.ndarray]:
+        """The words' bytes, and where each begins."""
+        data = pack(["", *self.words])
+        return data, np.flatnonzero(data == ord("\n"))[:-1] + 1
+
+    def starting_with(self, prefix: str) -> np.ndarray:
+        """The ids of the words that begin with a prefix."""
+        data, starts = self._packed
+        ids = np.arange(len(self))
+        for at, byte in enumerate(prefix.replace("\n", " ").encode()):
+            ids = ids[data[starts[ids] + at] == byte]
+        return ids
+
     def cut(self, min_count: int = 1, max_size: int | None = None) -> "Vocabulary":
         """The commonest words, which keep their ids. It is an error if none is left."""
         size = min(int(np.count_nonzero(self.counts >= min_count)), max_size or len(self))

@@ -64,7 +64,7 @@ def test_foreign_and_newer_files_are_told_apart(saved):
 
 def test_a_model_of_the_wrong_kind_says_what_it_is(saved, corpus_c):
     with pytest.raises(UserError, match="holds a language model"):
-        registry.load_embeddings(saved)
+        registry.load_embeddings(saved, Progress())
     registry.save_model(registry.train(corpus_c, EmbeddingSettings(epochs=1), Progress()), saved)
     with pytest.raises(UserError, match="holds word vectors"):
-        registry.load_language_model(saved)
+        registry.load_language_model(saved, Progress())

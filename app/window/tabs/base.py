@@ -15,9 +15,10 @@ from PySide6.QtWidgets import (
 
 from app.i18n import shown, tr
 from app.window.jobs import Lane, Task, Work
-from app.window.widgets.layout import GAP, column, row
-from app.window.widgets.saving import Saver
-from app.window.widgets.text import Banner, Label, button, scale_font
+from app.window.widgets.host import Host, LookUp
+from app.window.widgets.layout import GAP, column
+from app.window.widgets.placeholder import Placeholder
+from app.window.widgets.text import Banner, button
 from app.window.workspace import Workspace
 from core.messages import Message, msg
 from core.text.samples import SAMPLES
@@ -26,30 +27,7 @@ _SIDEBAR_EMS = 24
 _SCROLL_BAR = 12
 
 
-class Placeholder(QWidget):
-    """Says what to do next, and has the buttons for it."""
-
-    def __init__(self, title: str, text: str, *buttons: QPushButton) -> None:
-        super().__init__()
-        self.buttons = buttons
-        heading, body = Label(title, wrap=True), Label(text, "muted", wrap=True)
-        scale_font(heading, 1.6, bold=True)
-        layout = QVBoxLayout(self)
-        layout.setSpacing(14)
-        layout.addStretch(2)
-        for label in (heading, body):
-            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            label.setMaximumWidth(self.fontMetrics().averageCharWidth() * 70)
-            centred = QHBoxLayout()
-            centred.addStretch()
-            centred.addWidget(label, 100)
-            centred.addStretch()
-            layout.addLayout(centred)
-        layout.addWidget(row(*buttons), 0, Qt.AlignmentFlag.AlignHCenter)
-        layout.addStretch(3)
-
-
-class Tab(Saver):
+class Tab(Host):
     title: Message
 
     def __init__(self, workspace: Workspace) -> None:
@@ -103,9 +81,14 @@ class Tab(Saver):
         task = self.task(Lane.SAVING)
         task.busy_changed.connect(lambda busy: None if busy else task.deleteLater())
         done = tr("Saved {path}", path=path)
-        task.start(
-            write, lambda _: self.workspace.saved.emit(done), msg("Saving {name}", name=path.name)
-        )
+
+        def report(notes: list[Message] | None) -> None:
+            self.workspace.saved.emit(" ".join([done, *map(shown, notes or [])]))
+
+        task.start(write, report, msg("Saving {name}", name=path.name))
+
+    def look_up(self, how: LookUp, word: str) -> None:
+        self.workspace.word_wanted.emit(how, word)
 
     def no_corpus_page(self, title: str, text: str) -> Placeholder:
         """The page to show until there is a corpus, with the ways to get one."""

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from app.i18n import shown, tr
 from app.window.jobs import Lane
-from app.window.tabs.base import Placeholder, Tab
+from app.window.tabs.base import Tab
 from app.window.widgets.form import AnySettings, SettingsForm
+from app.window.widgets.placeholder import Placeholder
 from app.window.widgets.text import ElidedLabel, Label, button
 from app.window.workspace import Workspace
 from core.messages import Message

@@ -10,7 +10,9 @@ from app.window.widgets.form import AnySettings
 from app.window.widgets.next_words import NextWords
 from app.window.widgets.text import button
 from app.window.workspace import Workspace
+from core.explanation import figure
 from core.lm.held_out import Measured, measure, overlap_notes
+from core.lm.perplexity import NO_PERPLEXITY
 from core.messages import Message, msg
 from core.project.project import CorpusEntry, ModelEntry
 
@@ -21,8 +23,8 @@ class LanguageModelTab(ModelTab[AnySettings]):
         self.perplexity = Card(workspace, tr("Held-out perplexity"))
         self.unknown = Card(workspace, tr("Unknown tokens"))
         self.bits = Card(workspace, tr("Bits per character"))
-        self.next_words = NextWords(workspace, self.task(Lane.QUERY))
-        self.entry = self.next_words.field
+        self.next_words = NextWords(workspace)
+        self.entry = self.next_words
         self.measure_button = button(tr("Measure on this corpus"), self._measure_again)
         self.measure_button.setToolTip(
             tr("Score the model on the held-out part of the corpus in use.")
@@ -31,19 +33,22 @@ class LanguageModelTab(ModelTab[AnySettings]):
         self._measuring = self.task(Lane.LOADING)
 
     def present(self, model: Any) -> None:
-        self.next_words.set_model(model)
+        self.next_words.present(model)
 
     def trained(self, entry: ModelEntry, source: CorpusEntry) -> None:
         """The model is of use at once; its figures follow when they have been measured."""
 
         def keep(measured: Measured) -> None:
-            self.workspace.update(self.workspace.project.add_figures(entry.id, measured))
+            project = self.workspace.project
+            if (now := project.find_model(entry.id)) and now.model is entry.model:
+                self.workspace.update(project.add_figures(entry.id, measured))
 
-        self._measuring.start(
-            lambda progress: measure(entry.model, source.corpus, source.held_out, progress),
-            keep,
-            self.kind.label,
-        )
+        if entry.model.normalised:
+            self._measuring.start(
+                lambda progress: measure(entry.model, source.corpus, source.held_out, progress),
+                keep,
+                self.kind.label,
+            )
 
     def notes(self) -> list[Message]:
         notes, measured, corpus = super().notes(), self._figures(), self.workspace.corpus
@@ -53,7 +58,11 @@ class LanguageModelTab(ModelTab[AnySettings]):
             )
         elif measured and notes:
             notes.append(msg("Its figures are from the corpus in use."))
-        return notes + (overlap_notes(measured.seen) if measured else [])
+        if measured and measured.held_out:  # or else the card's caption says so
+            notes += overlap_notes(measured.seen)
+        if self.model and not self.model.normalised:
+            notes.append(NO_PERPLEXITY)
+        return notes + (measured.perplexity.notes if measured else [])
 
     def _figures(self) -> Measured | None:
         return self.chosen.figures(self.workspace.corpus) if self.chosen else None
@@ -61,7 +70,9 @@ class LanguageModelTab(ModelTab[AnySettings]):
     def refresh(self) -> None:
         super().refresh()
         measured = self._figures()
-        self.measure_button.setEnabled(bool(self.model and self.workspace.corpus))
+        self.measure_button.setEnabled(
+            bool(self.model and self.model.normalised and self.workspace.corpus)
+        )
         seen = measured and not measured.held_out
         self.perplexity.caption.setText(
             tr("Training perplexity") if seen else tr("Held-out perplexity")
@@ -71,9 +82,12 @@ class LanguageModelTab(ModelTab[AnySettings]):
                 card.show_value("–")
             return
         result = measured.perplexity
-        self.perplexity.show_value(f"{result.value:,.1f}", result.explain)
+        self.perplexity.show_value(figure(result.value, ",.1f"), result.explain)
         self.unknown.show_value(f"{result.unknown_rate:.2%}", result.explain_unknown_rate)
-        self.bits.show_value(f"{result.bits_per_character:.3f}", result.explain_bits)
+        self.bits.show_value(figure(result.bits_per_character, ".3f"), result.explain_bits)
+
+    def imported(self, entry: ModelEntry) -> None:
+        self._measure_again()
 
     def _measure_again(self) -> None:
         if (entry := self.chosen) and (source := self.workspace.project.entry):

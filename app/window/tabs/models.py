@@ -17,6 +17,7 @@ from core import registry
 from core.messages import Message, UserError, msg
 from core.progress import Progress
 from core.project.project import CorpusEntry, ModelEntry
+from core.text.settings import TokenSettings
 
 
 class ModelTab(DerivedTab[AnySettings]):
@@ -57,6 +58,9 @@ class ModelTab(DerivedTab[AnySettings]):
 
     def trained(self, entry: ModelEntry, source: CorpusEntry) -> None:
         """What follows a training, beyond showing its model."""
+
+    def imported(self, entry: ModelEntry) -> None:
+        """What follows an import, beyond showing its model."""
 
     def file_kinds(self) -> dict[str, str]:
         return {".wbm": tr("Wordbench model")}
@@ -112,9 +116,12 @@ class ModelTab(DerivedTab[AnySettings]):
         if not (path := dialogs.ask_open_path(self, tr("Import a model"))):
             return
 
+        corpus = self.workspace.corpus
+        tokens = corpus.token_settings if corpus else TokenSettings()
+
         def load(progress: Progress) -> ModelEntry:
-            model = registry.import_model(path, mapped=False)
-            if (kind := registry.kind_of(model.record.settings)) is not self.kind:
+            model = registry.import_model(path, progress, mapped=False, tokens=tokens)
+            if (kind := registry.kind_of(model.record.settings)).family != self.kind.family:
                 raise UserError(
                     msg(
                         "{path} holds another kind: {kind}. Import it in that tab.",
@@ -124,7 +131,11 @@ class ModelTab(DerivedTab[AnySettings]):
                 )
             return ModelEntry(path.stem, model)
 
-        self._importing.start(load, self._add, msg("Opening {name}", name=path.name))
+        def done(entry: ModelEntry) -> None:
+            self._add(entry)
+            self.imported(entry)
+
+        self._importing.start(load, done, msg("Opening {name}", name=path.name))
 
     def _add(self, entry: ModelEntry) -> None:
         self.workspace.update(self.workspace.project.add_model(entry))
@@ -136,7 +147,7 @@ class ModelTab(DerivedTab[AnySettings]):
         ours = [
             e
             for e in self.workspace.project.models
-            if registry.kind_of(e.model.record.settings) is self.kind
+            if registry.kind_of(e.model.record.settings).family == self.kind.family
         ]
         self.models.offer(((entry.name, entry.id) for entry in reversed(ours)), chosen)
         model = self.chosen.model if self.chosen else None

@@ -52,7 +52,7 @@ class LossPlot(Plot):
             if points:
                 self.axes.plot(*zip(*points, strict=True), label=label, **style)  # type: ignore[arg-type]
         if self.curve.training:
-            self.axes.legend(frameon=False, labelcolor=c.text, loc="best")
+            self.legend(loc="best")
         self.axes.set_xlim(left=0)
 
 

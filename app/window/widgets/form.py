@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.i18n import shown, tr
+from app.window.widgets.layout import row
 from app.window.widgets.text import Label
 from core.explanation import number
 from core.settings import Entry, Settings
@@ -35,7 +36,7 @@ class SettingsForm(QWidget, Generic[AnySettings]):
 
     changed = Signal()
 
-    def __init__(self, defaults: AnySettings, only: Collection[str] = ()) -> None:
+    def __init__(self, defaults: AnySettings, only: Collection[str] = (), columns: int = 1) -> None:
         super().__init__()
         self.fields: dict[str, QWidget] = {}
         self._defaults = defaults
@@ -46,7 +47,7 @@ class SettingsForm(QWidget, Generic[AnySettings]):
         main = [entry for entry in entries if not entry.option.advanced] or entries
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self._group(main))
+        column.addWidget(row(*(self._group(main[at::columns]) for at in range(columns))))
         if rest := [entry for entry in entries if entry not in main]:
             self._rest = self._group(rest)
             self.more = QToolButton()
@@ -127,7 +128,7 @@ class SettingsForm(QWidget, Generic[AnySettings]):
     def _number_field(self, entry: Entry) -> QWidget:
         assert entry.option.range
         low, high = entry.option.range
-        box: Any = QSpinBox() if entry.type is int else _DecimalBox(decimals=5)
+        box: Any = QSpinBox() if entry.type is int else _DecimalBox(decimals=6)
         step = 1 if entry.type is int else 0.1
         if entry.type is float and entry.automatic:
             box.setSingleStep(step)
@@ -156,7 +157,7 @@ def summary(settings: Settings) -> str:
             value is None
             or not settings.applies(entry)
             or len(option.choices or "  ") == 1
-            or (option.advanced and defaults[entry.name] in (value, None))
+            or ((option.advanced or entry.type is bool) and defaults[entry.name] in (value, None))
         ):
             continue
         if option.choices:

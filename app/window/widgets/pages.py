@@ -54,6 +54,10 @@ class Page(QWidget, Generic[Subject]):
         if self.subject is not None:
             self.fill(self.subject)
 
+    def turned_to(self) -> None:
+        if entry := self.focusProxy():
+            entry.setFocus()
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         if self._outdated:
@@ -77,5 +81,11 @@ class Pages(QTabWidget):
         for page in self.all:
             page.present(subject)
 
+    @property
+    def entry(self) -> QWidget | None:
+        """Where typing goes on the page on show."""
+        return self.all[self.currentIndex()].focusProxy()
+
     def _turn(self, index: int) -> None:
         self.all[index].explain(None)
+        self.all[index].turned_to()

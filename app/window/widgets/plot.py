@@ -2,10 +2,12 @@
 
 import functools
 import io
+from typing import Any
 
 from matplotlib import font_manager, rcParams
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout
@@ -13,8 +15,23 @@ from PySide6.QtWidgets import QFrame, QVBoxLayout
 from app.i18n import tr
 from app.window.theme import CHINESE_FONTS, colours
 from app.window.widgets import dialogs
-from app.window.widgets.saving import request_save
+from app.window.widgets.host import request_save
 from core.storage.atomic import write_bytes
+
+SERIES: list[dict[str, Any]] = [
+    {"color": colour, "marker": marker, "markersize": 4, "linewidth": 1.3}
+    for colour, marker in zip(
+        ("#2f7ed8", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#8c8c8c", "#a89a00"),
+        "os^vDPX*",
+        strict=True,
+    )
+]
+"""Line styles that stay apart in light and dark, and under colour blindness."""
+
+
+def short_number(value: float, _: object = None) -> str:
+    """A tick label. Those of a logarithmic axis would be formulas, which are switched off."""
+    return EngFormatter(sep="")(value) if value >= 1 else f"{value:g}"
 
 
 @functools.cache
@@ -28,6 +45,8 @@ def _configure_matplotlib() -> None:
 
 class Plot(QFrame):
     """A subclass draws its content in `draw_content`, and calls `redraw` when that changes."""
+
+    right_margin = 0.14  # inches
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -51,6 +70,9 @@ class Plot(QFrame):
 
     def draw_content(self) -> None:
         raise NotImplementedError
+
+    def legend(self, **placing: Any) -> None:
+        self.axes.legend(frameon=False, labelcolor=self.colours.text, fontsize=8, **placing)
 
     def redraw(self) -> None:
         """Now, or if the plot is hidden, when it is next shown."""
@@ -92,4 +114,6 @@ class Plot(QFrame):
     def _fit_margins(self) -> None:
         """Margins of a fixed size, which cost less than a layout engine's on every frame."""
         width, height = (max(side, 1.5) for side in self.figure.get_size_inches())
-        self.figure.subplots_adjust(0.7 / width, 0.48 / height, 1 - 0.14 / width, 1 - 0.14 / height)
+        self.figure.subplots_adjust(
+            0.7 / width, 0.48 / height, 1 - min(self.right_margin / width, 0.4), 1 - 0.14 / height
+        )

@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 from app.i18n import shown, tr
 from app.window.theme import colours, tint
 from app.window.widgets import dialogs
-from app.window.widgets.saving import request_save
+from app.window.widgets.host import request_save, word_actions
+from core.explanation import figure
 from core.messages import Message
 from core.storage.tables import tab_separated, write_table
 
@@ -31,11 +32,18 @@ class Column:
 
     header: str
     values: Sequence[Any] | np.ndarray | Callable[[int], str]
-    format: str = ""
+    format: str | Callable[[float], str] = ""
     bars: bool = False
     strong: bool = False  # in the accent colour
     before: bool = False  # text that leads up to the next column, and so is cut on the left
     wide: bool = False  # it shares the spare room, as bars do
+    longest: float = 0  # the value of a full bar, if not the column's highest
+    words: bool = False  # it holds words, which can be looked up in other tabs
+
+    def text(self, value: Any) -> str:
+        if callable(self.format):
+            return self.format(value)
+        return figure(value, self.format) if self.format else value
 
     def at(self, row: int) -> Any:
         return self.values(row) if callable(self.values) else self.values[row]
@@ -53,7 +61,7 @@ class _Model(QAbstractTableModel):
         self.beginResetModel()
         self.columns, self.order = columns, np.arange(rows)
         self._longest_bars = {
-            i: np.max(np.asarray(column.values), initial=0) or 1
+            i: column.longest or np.max(np.asarray(column.values), initial=0) or 1
             for i, column in enumerate(columns)
             if column.bars
         }
@@ -68,7 +76,7 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
             column = self.columns[index.column()]
-            return format(column.at(self.order[index.row()]), column.format)
+            return column.text(column.at(self.order[index.row()]))
         if role == Role.ForegroundRole and self.columns[index.column()].strong:
             return QColor(colours().accent)
         if role == _BAR and (longest := self._longest_bars.get(index.column())):
@@ -130,9 +138,10 @@ class DataTable(QTableView):
     """Its signals and methods number rows as they were given, however they are sorted."""
 
     row_selected = Signal(int)
+    cell_selected = Signal(int, int)
     row_activated = Signal(int)
 
-    def __init__(self, name: str, empty: str = "") -> None:
+    def __init__(self, name: str, empty: str = "", compact: bool = False) -> None:
         super().__init__()
         self.empty = empty
         self._model = _Model(self)
@@ -146,7 +155,9 @@ class DataTable(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.verticalHeader().setDefaultSectionSize(
+            self.fontMetrics().height() + (4 if compact else 9)
+        )
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setResizeContentsPrecision(20)
@@ -155,6 +166,7 @@ class DataTable(QTableView):
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._sort)
         self.selectionModel().currentRowChanged.connect(self._select)
+        self.selectionModel().currentColumnChanged.connect(self._select_cell)
         self.clicked.connect(self._select)
         self.activated.connect(lambda index: self.row_activated.emit(self._row(index)))
 
@@ -163,13 +175,16 @@ class DataTable(QTableView):
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         copy.triggered.connect(self.copy)
         export.triggered.connect(self.export)
-        self.addActions([copy, export])
+        self._look_ups = word_actions(self, self._word)
+        self.addActions([copy, export, *self._look_ups])
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def fill(self, rows: int, *columns: Column) -> None:
         header = self.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._model.fill(rows, columns)
+        for action in self._look_ups:
+            action.setVisible(any(column.words for column in columns))
         crowded = len(columns) > _MOST_STRETCHED or any(c.bars or c.wide for c in columns)
         for i, column in enumerate(columns):
             self.setItemDelegateForColumn(
@@ -222,9 +237,9 @@ class DataTable(QTableView):
     def _width(self, column: Column, rows: int) -> int:
         samples = [column.at(row) for row in range(0, rows, max(rows // 30, 1))]
         if column.format and rows:
-            samples.append(np.max(np.asarray(column.values)))
-        texts = [f"{column.header} ↓", *(format(value, column.format) for value in samples)]
-        return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 18, 160)
+            samples.append(np.max(np.nan_to_num(np.asarray(column.values), posinf=0)))
+        texts = [f"{column.header} ↓", *map(column.text, samples)]
+        return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 18, 240)
 
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
         self._model.sort(column, order)
@@ -235,6 +250,15 @@ class DataTable(QTableView):
     def _select(self, index: QModelIndex) -> None:
         if index.isValid():
             self.row_selected.emit(self._row(index))
+        self._select_cell(index)
+
+    def _select_cell(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.cell_selected.emit(self._row(index), index.column())
+
+    def _word(self) -> str:
+        index, columns = self.currentIndex(), [c for c in self._model.columns if c.words]
+        return columns[0].at(self._row(index)) if index.isValid() and columns else ""
 
 
 def _cells(columns: Sequence[Column], rows: Iterable[int]) -> Iterator[list[Any]]:

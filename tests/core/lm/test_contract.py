@@ -8,8 +8,10 @@ import pytest
 
 from core import registry
 from core.lm.completion import complete, next_words, words_of
+from core.lm.generation import Sampling, generate
 from core.lm.perplexity import perplexity
 from core.lm.protocol import END, LanguageModel
+from core.lm.ranking import score_typed
 from core.neural.settings import NeuralSettings
 from core.ngram.settings import NgramSettings
 from core.progress import Cancelled, Progress
@@ -19,6 +21,7 @@ from tests.helpers import BIRDS, assert_adds_up, story
 MODELS = {
     "word n-gram": NgramSettings(),
     "character n-gram": NgramSettings(unit="character", order=6),
+    "Katz n-gram": NgramSettings(smoothing="katz"),
     "LSTM": NeuralSettings(epochs=4, size=24, learning_rate=0.02),
     "character LSTM": NeuralSettings(unit="character", epochs=4, size=40, learning_rate=0.02),
 }
@@ -67,7 +70,7 @@ def test_the_bulk_path_agrees_with_word_by_word(model):
             total += model.score(state, [words])[0]
             state = model.advance(state, words)
     assert score.log_probabilities.sum() + score.spelling_cost == pytest.approx(total, rel=1e-5)
-    assert score.unknown > 0
+    assert score.unknown.any()
 
 
 def test_suggestions_are_ranked_and_have_their_scores(model, state):
@@ -109,7 +112,7 @@ def test_it_prefers_real_text_to_scrambled(model):
 
 def test_a_saved_model_scores_the_same(model, state, tmp_path):
     registry.save_model(model, tmp_path / "model")
-    loaded = registry.load_language_model(tmp_path / "model")
+    loaded = registry.load_language_model(tmp_path / "model", Progress())
     after = loaded.advance(loaded.start(), ["The", "owls"])
     assert loaded.next_words(after) == model.next_words(state)
     assert (loaded.reading, loaded.record.settings) == (model.reading, model.record.settings)
@@ -122,6 +125,36 @@ def test_threads_can_share_a_model_and_a_state(model, state):
     words = ["fly", "swim", "build"] * 8
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(ask, words)) == pytest.approx(list(map(ask, words)), rel=1e-5)
+
+
+def test_its_pieces_are_a_distribution_that_agrees_with_its_scores(model, state):
+    pieces, probabilities = model.next_pieces(state)
+    assert probabilities.sum() == pytest.approx(1)
+    scores = model.score(state, [[piece] for piece in pieces])
+    assert np.exp(scores) == pytest.approx(probabilities, rel=1e-4)
+    assert model.knows("Owls") and not model.knows("茶")
+
+
+def test_lines_are_scored_apart_and_explain_each_piece(model):
+    texts = ["Tall fly the 茶 owls.", "The owls fly over tall trees. Some cod swim."]
+    lines = score_typed(model, "\n\n".join(texts), Progress())
+    assert lines.ranked == [1, 0]
+    for line, text in enumerate(texts):
+        alone, passage = perplexity(model, corpus_of(text), Progress()), lines.passage(line)
+        assert lines.perplexities[line] == pytest.approx(alone.value, rel=1e-5)
+        assert (lines.tokens[line], lines.unknown[line]) == (alone.tokens, alone.unknown)
+        assert_adds_up(passage.explain_log_probability(), alone.log_probability)
+        for at, piece in enumerate(passage.pieces):
+            assert_adds_up(passage.explain_piece(at), math.exp(piece.log_probability))
+
+
+def test_it_writes_and_explains_each_draw(model):
+    (greedy,) = generate(model, "The owls", Sampling(temperature=0, sentences=1), Progress())
+    assert greedy.text.startswith("The owls fly over tall ")
+    once, again = (generate(model, "", Sampling(top_p=0.9, seed=4), Progress()) for _ in range(2))
+    assert [one.text for one in once] == [one.text for one in again]
+    for at, chance in enumerate(once[0].chances):
+        assert_adds_up(once[0].explain_piece(at), chance)
 
 
 def test_training_can_be_cancelled(model, stories):

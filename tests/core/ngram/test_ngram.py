@@ -1,44 +1,18 @@
 import math
-import random
 from collections import Counter
 
 import numpy as np
 import pytest
 
 from core.lm.perplexity import perplexity
-from core.lm.protocol import END
+from core.lm.protocol import END, UNKNOWN
 from core.messages import UserError
 from core.ngram import backoff, count, trie
-from core.ngram.settings import NgramSettings
 from core.ngram.smoothing import METHODS
-from core.ngram.train import train
 from core.progress import Progress
-from core.text.settings import CorpusSettings, TokenSettings
 from core.text.tokenizer import corpus_of
+from tests.core.ngram.common import AS_WRITTEN, corpus_from, ngrams, probability, random_sentences
 from tests.helpers import assert_adds_up
-
-AS_WRITTEN = CorpusSettings(tokens=TokenSettings(pretokenized=True))
-
-
-def ngrams(corpus, **settings):
-    return train(corpus, NgramSettings(**settings), Progress())
-
-
-def probability(model, context, word):
-    return math.exp(model.score(model.advance(model.start(), context.split()), [[word]])[0])
-
-
-def random_sentences(seed, sentences, words):
-    chance = random.Random(seed)
-    weights = [1 / rank for rank in range(1, words + 1)]
-    return [
-        [f"w{n}" for n in chance.choices(range(words), weights, k=chance.randint(1, 9))]
-        for _ in range(sentences)
-    ]
-
-
-def corpus_from(sentences):
-    return corpus_of("\n".join(map(" ".join, sentences)), settings=AS_WRITTEN)
 
 
 def test_add_one_by_hand(corpus_c):
@@ -82,15 +56,37 @@ def test_a_minimum_count_too_high_says_what_would_do(corpus_c):
 
 
 @pytest.mark.parametrize("smoothing", METHODS)
-@pytest.mark.parametrize("seed", range(18))
-def test_every_context_sums_to_one_and_explains_itself(smoothing, seed):
-    sentences = random_sentences(seed, [1, 5, 80][seed // 6], 12)
-    model = ngrams(corpus_from(sentences), order=seed % 6 + 1, smoothing=smoothing)
-    for words in [*sentences[:3], *random_sentences(seed + 100, 3, 15)]:
-        for at, word in enumerate(words):
-            state = model.advance(model.start(), words[:at])
-            assert model.distribution(state).sum() == pytest.approx(1)
-            assert_adds_up(model.explain(state, word), math.exp(model.score(state, [[word]])[0]))
+def test_every_context_sums_to_one_and_explains_itself(smoothing):
+    for seed in range(36):
+        size, words = [1, 5, 80][seed // 6 % 3], [12, 3][seed // 18]
+        sentences, others = random_sentences(seed, size, words), random_sentences(seed + 99, 3, 15)
+        settings = {
+            "order": seed % 6 + 1,
+            "smoothing": smoothing,
+            "max_words": [None, 2][seed % 4 == 3],
+        }
+        model = ngrams(
+            corpus_from(sentences), corpus_from(others) if seed % 5 else None, **settings
+        )
+        for words in [*sentences[:2], *others]:
+            for at, word in enumerate(words):
+                state = model.advance(model.start(), words[:at])
+                found = model.distribution(state)
+                assert found.sum() == pytest.approx(1) or not model.normalised
+                assert found.all() or smoothing == "mle"
+                score = math.exp(model.score(state, [[word]])[0])
+                assert_adds_up(model.explain(state, word), score)
+                assert not model.knows(word) or found[
+                    model.symbols.encode(word)[0]
+                ] == pytest.approx(score)
+
+
+@pytest.mark.parametrize("smoothing", [name for name in METHODS if METHODS[name].normalised])
+@pytest.mark.parametrize("context", ["owls hunt", "cats hunt", "zzz zzz", ""])
+def test_the_contexts_that_trip_other_tools_sum_to_one(corpus_c, smoothing, context):
+    model = ngrams(corpus_c, order=3, smoothing=smoothing)
+    words = [*model.symbols.vocabulary.words, END, UNKNOWN]
+    assert sum(probability(model, context, word) for word in words) == pytest.approx(1)
 
 
 def textbook_kneser_ney(sentences, order):

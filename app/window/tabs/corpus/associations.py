@@ -85,7 +85,12 @@ class CollocationsPage(AssociationsPage):
                 found,
                 settings.measure,
                 list(MEASURES),
-                Column(tr("Collocate") if text.strip() else tr("Pair"), found.name, wide=True),
+                Column(
+                    tr("Collocate") if text.strip() else tr("Pair"),
+                    found.name,
+                    wide=True,
+                    words=True,
+                ),
                 Column(tr("Together"), found.observed, ","),
                 Column(tr("Expected"), found.expected, ",.2f"),
             )
@@ -128,7 +133,7 @@ class KeywordsPage(AssociationsPage):
             found,
             "log-likelihood",
             ["log-likelihood"],
-            Column(tr("Word"), found.name, wide=True),
+            Column(tr("Word"), found.name, wide=True, words=True),
             Column(tr("Here"), found.observed, ","),
             Column(tr("Per million"), rates[0], ",.1f"),
             Column(tr("There"), found.elsewhere, ","),

@@ -1,14 +1,14 @@
 """The frequency table, with the Zipf and vocabulary-growth plots."""
 
 import numpy as np
-from matplotlib.ticker import EngFormatter, NullLocator
+from matplotlib.ticker import NullLocator
 
 from app.i18n import shown, tr
 from app.window.jobs import Lane, Task
 from app.window.tabs.corpus.loader import Loader
 from app.window.tabs.corpus.page import CorpusPage, Viewed
 from app.window.widgets.layout import column, split
-from app.window.widgets.plot import Plot
+from app.window.widgets.plot import Plot, short_number
 from app.window.widgets.table import Column, DataTable
 from app.window.widgets.text import query_field
 from app.window.workspace import Workspace
@@ -41,13 +41,10 @@ class LawPlot(Plot):
             self.axes.loglog(
                 ends, law.scale * ends**law.exponent, "--", color=c.second, lw=1, label=fit
             )
-            self.axes.legend(frameon=False, labelcolor=c.text, fontsize=8)
+            self.legend()
             self.axes.set(xlabel=self._labels[0], ylabel=self._labels[1])
-            short = EngFormatter(sep="")
             for axis in (self.axes.xaxis, self.axes.yaxis):
-                axis.set_major_formatter(
-                    lambda value, _: short(value) if value >= 1 else f"{value:g}"
-                )
+                axis.set_major_formatter(short_number)
                 axis.set_minor_locator(NullLocator())
 
 
@@ -107,7 +104,7 @@ class FrequenciesPage(CorpusPage):
         self.table.empty = tr("No word contains that.")
         self.table.fill(
             len(words),
-            Column(tr("Word"), lambda row: stream.vocabulary.usual[words[row]]),
+            Column(tr("Word"), lambda row: stream.vocabulary.usual[words[row]], words=True),
             Column(tr("Rank"), words + 1, ","),
             Column(tr("Count"), counts, ","),
             Column(tr("Per million"), frequencies.per_million(counts, len(stream.ids)), ",.1f"),

@@ -81,6 +81,10 @@ class EmbeddingsTab(ModelTab[EmbeddingSettings]):
         else:
             self._projecting.cancel()
 
+    def look_for(self, word: str) -> None:
+        self.query.setText(word)
+        self._find()
+
     def file_kinds(self) -> dict[str, str]:
         return super().file_kinds() | {".txt": tr("word2vec text"), ".bin": tr("word2vec binary")}
 
@@ -114,7 +118,7 @@ class EmbeddingsTab(ModelTab[EmbeddingSettings]):
         self._row, self.neighbours = found
         self.table.fill(
             len(self.neighbours),
-            Column(tr("Neighbour"), [one.word for one in self.neighbours]),
+            Column(tr("Neighbour"), [one.word for one in self.neighbours], words=True),
             Column(tr("Cosine"), [one.similarity for one in self.neighbours], ".3f"),
         )
         self._marking.start()

@@ -1,0 +1,1 @@
+"""The N-grams tab and its pages."""
