@@ -93,6 +93,14 @@ class Setting:
         return path
 
     @property
+    def wiki4(self) -> Path:
+        """The next part, in the same form, which no model here is trained on."""
+        path = self.work / "wiki4.txt"
+        if not path.exists():
+            in_new_process(write_wiki16, path, self.data / "enwiki" / "enwiki-04.txt.gz")
+        return path
+
+    @property
     def articles(self) -> Path:
         """A folder with each of wiki16's raw articles in a file."""
         folder = self.work / "articles"

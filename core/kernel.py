@@ -7,6 +7,22 @@ from typing import Any, TypeVar, cast
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+@functools.cache
+def _cache_class() -> Any:
+    from numba.core.caching import FunctionCache
+    from numba.core.runtime import rtsys
+
+    class Cache(FunctionCache):
+        """Numba's own first sets its whole compiler up, which takes longer than most commands."""
+
+        def load_overload(self, signature: Any, context: Any) -> Any:
+            rtsys.initialize(context)
+            with self._guard_against_spurious_io_errors():
+                return self._load_overload(signature, context)
+
+    return Cache
+
+
 class _Kernel:
     def __init__(self, function: Callable[..., Any]) -> None:
         functools.update_wrapper(self, function)
@@ -16,7 +32,9 @@ class _Kernel:
     def _dispatcher(self) -> Any:
         import numba
 
-        return numba.njit(self._function, cache=True, nogil=True, error_model="numpy")
+        dispatcher = numba.njit(self._function, nogil=True, error_model="numpy")
+        dispatcher._cache = _cache_class()(self._function)
+        return dispatcher
 
     @property
     def _numba_type_(self) -> Any:

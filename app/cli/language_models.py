@@ -96,7 +96,7 @@ def suggest(arguments: Arguments, progress: Progress) -> None:
 
 def declare_generate(parser: Parser) -> None:
     _add_model(parser)
-    parser.add_argument("text", nargs="?", default="", metavar="TEXT", help=tr("How to begin."))
+    parser.add_argument("--start", default="", metavar="TEXT", help=tr("How each sentence begins."))
     flags.add_settings(parser, generation.Sampling())
     flags.add_explain(parser)
 
@@ -104,7 +104,7 @@ def declare_generate(parser: Parser) -> None:
 def generate(arguments: Arguments, progress: Progress) -> None:
     sampling = flags.given(generation.Sampling(), arguments)
     model = open_model(arguments, progress.part(0, 0.2))
-    written = generation.generate(model, arguments.text, sampling, progress.part(0.2, 1))
+    written = generation.generate(model, arguments.start, sampling, progress.part(0.2, 1))
     rows = [{"text": one.text, "log_probability": one.log_probability} for one in written]
     print_rows(arguments, rows, lambda i: written[i].explain_log_probability(), "{text}".format_map)
 

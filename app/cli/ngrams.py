@@ -17,7 +17,7 @@ from core.ngram.arpa.write import check_settings
 from core.ngram.contest import hold_contest
 from core.ngram.model import NgramModel
 from core.ngram.settings import NgramSettings
-from core.ngram.train import resmooth, tune_on_part
+from core.ngram.train import resmooth, train, tune_on_part
 from core.progress import Progress
 from core.storage.atomic import check_writable
 from core.text.corpus import Corpus
@@ -80,8 +80,8 @@ def ngram(arguments: Arguments, progress: Progress) -> None:
     settings = _settings(arguments, NgramSettings())
     corpus = flags.load_inputs(arguments, progress.part(0, 0.2))
     validation, tuning = _held_out(arguments.valid, corpus.settings, arguments, progress), None
+    claim_memory(corpus, settings.resolved(corpus), progress)
     if not validation:
-        claim_memory(corpus, settings.resolved(corpus), progress)
         tuning = tune_on_part(corpus, settings, progress.part(0.2, 0.2))
     if tuning and tuning.tokens:
         note = msg(
@@ -89,8 +89,8 @@ def ngram(arguments: Arguments, progress: Progress) -> None:
             count=tuning.tokens,
         )
         warn(note)
-    training = progress.part(0.2, 0.8)
-    model = registry.train(corpus, settings, training, validation=validation, tuning=tuning)
+    corpus = corpus.bare()
+    model = train(corpus, settings, progress.part(0.2, 0.8), validation, tuning=tuning)
     del corpus
     _write(arguments, model, progress.part(0.8, 1))
 

@@ -1,6 +1,5 @@
 """The protocol, written once for all models that predict one vocabulary id at a time."""
 
-import heapq
 import itertools
 import math
 from abc import ABC, abstractmethod
@@ -9,17 +8,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.explanation import Explanation, Step, working
+from core.lm.by_character import spell_words
 from core.lm.protocol import END, CorpusScore, State, Suggestion
 from core.lm.symbols import Symbols
 from core.lm.unknown import spelling_log_probabilities
 from core.messages import msg
 from core.progress import Progress
 from core.text.corpus import Corpus
-from core.text.forms import is_spaced
 from core.text.ranking import best
 from core.text.reading import WORD_END, Reading, Stream
-
-_MOST_EXPANSIONS = 400
 
 
 class SymbolModel(ABC):
@@ -81,7 +78,7 @@ class SymbolModel(ABC):
     def next_words(self, state: State, prefix: str = "", top: int = 10) -> list[Suggestion]:
         prefix = self.reading.form(prefix)
         if self.reading.unit == "character":
-            return self._spell_words(state, prefix, top)
+            return spell_words(self, state, prefix, top)
         vocabulary, probabilities = self.symbols.vocabulary, self.distribution(state)
         if prefix:
             ids = vocabulary.starting_with(prefix)
@@ -155,31 +152,3 @@ class SymbolModel(ABC):
         while own.boundary in context[self.predicts_ends :]:
             context = context[1:]
         return own.context_name([*context, symbol]) if context else own.name(symbol)
-
-    def _spell_words(self, state: State, prefix: str, top: int) -> list[Suggestion]:
-        """Best-first search over characters. A Chinese character or a sign ends a word at once."""
-        vocabulary = self.symbols.vocabulary
-        if not all(character in vocabulary for character in prefix):
-            return []
-        ids = [vocabulary.index[character] for character in prefix]
-        tie = itertools.count()
-        queue = [(-math.exp(self.score_ids(state, [ids])[0]), next(tie), prefix, state, ids, False)]
-        found: list[Suggestion] = []
-        expansions = 0
-        while queue and len(found) < top:
-            negative, _, text, before, ids, whole = heapq.heappop(queue)
-            if whole:
-                word = text.removesuffix(WORD_END)
-                if self.reading.symbols(word) == text:  # the view may leave such a token out
-                    found.append(Suggestion(word, -negative))
-            elif (expansions := expansions + 1) <= _MOST_EXPANSIONS:
-                after = self.advance_ids(before, ids) if ids else before
-                probabilities = self.distribution(after)[: len(vocabulary)]
-                for symbol in best(probabilities, max(top + 1, 30)).tolist():
-                    longer = text + vocabulary.words[symbol]
-                    ended = longer.endswith(WORD_END)
-                    if probabilities[symbol] and (is_spaced(longer) or not ended):
-                        priority = negative * float(probabilities[symbol])
-                        whole = ended or not is_spaced(longer)
-                        heapq.heappush(queue, (priority, next(tie), longer, after, [symbol], whole))
-        return found

@@ -4,6 +4,8 @@ Places in the text are grouped by their word. Each order then refines the groups
 before by one more word. Groups with different first words never meet, so threads share them out.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from core.kernel import kernel
@@ -44,32 +46,31 @@ def count(ids: np.ndarray, symbols: int, order: int, marks: bool, progress: Prog
                 levels[-1] += [continuations, children]
         return levels
 
-    # For each column and order, a buffer that grows in place. The root's entries come first.
-    roots = [0], [offsets[-1]], [0], [1, symbols]
-    columns = [
-        [bytearray(np.array(root, np.uint32).data), *(bytearray() for _ in range(order))]
-        for root in roots
-    ]
+    # Each column has room for as many n-grams as there are places; unused pages cost no memory.
+    room = max(len(places), symbols)
+    columns = [[np.empty(room, np.uint32) for _ in range(order - lack)] for lack in (0, 0, 1, 1)]
+    sizes = [0] * order
     for batch in progress.part(0, 0.9).stream(count_batch, batches(offsets, _PLACES_PER_BATCH)):
-        for n, level in enumerate(batch, 1):
-            for buffers, column in zip(columns, level, strict=False):
-                buffers[n] += column.data
-    places = np.zeros(0)
-    levels = offsets_of([len(buffer) // 4 for buffer in columns[0]])
-    words, counts, continuations, children = (_joined(one, progress) for one in columns)
+        for n, level in enumerate(batch):
+            for column, part in zip(columns, level, strict=False):
+                column[n][sizes[n] : sizes[n] + len(part)] = part
+            sizes[n] += len(level[0])
+    places, roots = np.zeros(0), ([0], [offsets[-1]], [0], [1, symbols])
+    words, counts, continuations, children = progress.part(0.9, 1).map(
+        lambda at: _joined(roots[at], columns[at], sizes), range(len(columns))
+    )
     np.cumsum(children, out=children)
-    return Counts(levels, words.view(np.int32), children, counts, continuations)
+    return Counts(offsets_of([1, *sizes]), words.view(np.int32), children, counts, continuations)
 
 
-def _joined(buffers: list[bytearray], progress: Progress) -> np.ndarray:
-    """Each buffer is let go as soon as it has been copied."""
-    joined, at = np.empty(sum(map(len, buffers)), np.uint8), 0
-    while buffers:
-        progress.check()
-        piece = np.frombuffer(buffers.pop(0), np.uint8)
-        joined[at : at + len(piece)] = piece
-        at += len(piece)
-    return joined.view(np.uint32)
+def _joined(root: list[int], orders: list[np.ndarray], sizes: list[int]) -> np.ndarray:
+    """The root's entries, then each order's, which is let go as soon as it has been copied."""
+    edges = offsets_of([len(root), *sizes[: len(orders)]])
+    joined = np.empty(edges[-1], np.uint32)
+    joined[: len(root)] = root
+    for first, end in pairwise(edges[1:]):
+        joined[first:end] = orders.pop(0)[: end - first]
+    return joined
 
 
 @kernel

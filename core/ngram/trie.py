@@ -16,7 +16,7 @@ TOO_LONG = -2
 """In place of a node: the n-gram would reach back past the start of its sentence."""
 
 _NGRAMS_PER_BATCH = 200_000
-_SEARCHES_AT_ONCE = 256
+_SEARCHES_AT_ONCE = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,32 +112,39 @@ class Trie:
 def _extend(
     words: np.ndarray, children: np.ndarray, nodes: np.ndarray, ids: np.ndarray, found: np.ndarray
 ) -> None:
-    """Many binary searches take a step each in turn, so that their waits for memory overlap."""
+    """Many binary searches take a step each in turn, so that their waits for memory overlap.
+
+    For that, the reads have loops of their own, and choices are made by arithmetic, not branches.
+    """
     u = np.uint64
     width = min(len(ids), _SEARCHES_AT_ONCE)
     places, lows, sizes = np.empty(width, u), np.empty(width, u), np.empty(width, u)
+    probes = np.empty(width, np.int64)
     for first in range(0, len(ids), _SEARCHES_AT_ONCE):
-        end, open_ = min(first + _SEARCHES_AT_ONCE, len(ids)), u(0)
-        for i in range(u(first), u(end)):
-            node = nodes[i]
-            found[i] = 1 + ids[i] if node == 0 else min(node, UNSEEN)
-            if node > 0:
-                low = u(children[u(node)])
-                size = u(children[u(node + 1)]) - low
-                places[open_], lows[open_], sizes[open_] = i, low, size
-                open_ += u(size > 0)
+        searches = open_ = u(0)
+        for i in range(u(first), u(min(first + _SEARCHES_AT_ONCE, len(ids)))):
+            found[i] = 1 + ids[i] if nodes[i] == 0 else min(nodes[i], UNSEEN)
+            places[searches] = i
+            searches += u(nodes[i] > 0)
+        for k in range(searches):
+            node = u(nodes[places[k]])
+            lows[k], sizes[k] = children[node], children[node + u(1)] - children[node]
+        for k in range(searches):
+            size = min(sizes[k], u(ids[places[k]] + 1))  # ids ascend from 0: it is no further in
+            places[open_], lows[open_], sizes[open_] = places[k], lows[k], size
+            open_ += u(size > 0)
         while open_:
             searches, open_ = open_, u(0)
             for k in range(searches):
+                probes[k] = words[lows[k] + (sizes[k] >> u(1))]
+            for k in range(searches):
                 i, half = places[k], sizes[k] >> u(1)
-                low = lows[k] + half * u(words[lows[k] + half] <= ids[i])
-                size = sizes[k] - half
+                above = probes[k] - ids[i]
+                upper = u((above - 1) >> 63)  # all ones to go on in the upper half, else none
+                low, size = lows[k] + (half & upper), half + (sizes[k] & u(1) & upper)
                 places[open_], lows[open_], sizes[open_] = i, low, size
-                found[i] = low
-                open_ += u(size > 1)
-        for i in range(u(first), u(end)):
-            if found[i] > 0 and words[u(found[i])] != ids[i]:
-                found[i] = UNSEEN
+                found[i] = np.int64(low) | (above | -above) >> 63  # UNSEEN unless they are equal
+                open_ += u((half > 0) & (above != 0))
 
 
 @kernel

@@ -148,6 +148,10 @@ class Corpus:
         object.__setattr__(twin, "name", name)
         return twin
 
+    def bare(self) -> "Corpus":
+        """Only its tokens, for a job that needs the memory more than the original text."""
+        return dataclasses.replace(self, text=self.text[:0].copy(), starts=self.starts[:0].copy())
+
     def used_types(self) -> Iterator[str]:
         """The types that occur. A selection keeps the others too, so that ids stay the same."""
         return (self.types[i] for i in np.flatnonzero(self.type_counts))

@@ -25,6 +25,8 @@ def sketch(corpus: Corpus) -> np.ndarray:
 
 def seen_share(training: np.ndarray, corpus: Corpus) -> float:
     """The share of a corpus's passages that the sketch of a training text has."""
+    if (step := corpus.token_count // _MOST_KEPT) > 1:  # an even sample tells as much
+        corpus = corpus.select(np.arange(corpus.sentence_count) % step == 0)
     hashes = _passages(corpus, int(training[-1]))
     return float(
         np.sum(training[np.searchsorted(training, hashes)] == hashes) / max(len(hashes), 1)
@@ -32,8 +34,10 @@ def seen_share(training: np.ndarray, corpus: Corpus) -> float:
 
 
 def _passages(corpus: Corpus, limit: int) -> np.ndarray:
-    of_types = [zlib.crc32(t.lower().encode()) + 1 if is_word(t) else 0 for t in corpus.spellings]
-    return _hash_passages(corpus.ids, np.array(of_types, np.uint64), corpus.sentence_offsets, limit)
+    used, of_types = np.flatnonzero(corpus.type_counts), np.zeros(len(corpus.types), np.uint64)
+    spellings = map(corpus.spellings.__getitem__, used.tolist())
+    of_types[used] = [zlib.crc32(t.lower().encode()) + 1 if is_word(t) else 0 for t in spellings]
+    return _hash_passages(corpus.ids, of_types, corpus.sentence_offsets, limit)
 
 
 @kernel

@@ -64,7 +64,9 @@ class Vocabulary:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Vocabulary":
-        words, usual = unpack(arrays["vocabulary.words"]), unpack(arrays["vocabulary.usual"])
+        packed, spelt = arrays["vocabulary.words"], arrays["vocabulary.usual"]
+        words = unpack(packed)
+        usual = words if np.array_equal(packed, spelt) else unpack(spelt)
         counts = arrays["vocabulary.counts"]
         if not len(words) == len(usual) == len(counts):
             raise ValueError("the vocabulary's lists differ in length")

@@ -15,8 +15,8 @@ from core.text.settings import TokenSettings, View
     [
         ({"order": 7}, "Order must be from 1 to 6, not 7"),
         ({"order": 2.5}, "Order must be"),
-        ({"order": None}, "Order must be"),
-        ({"smoothing": "magic"}, "Choose from: add-one, kneser-ney"),
+        ({"min_count": None}, "Minimum count must be"),
+        ({"smoothing": "magic"}, "Choose from: mle, add-one"),
         ({"numbers": "all"}, "Numbers cannot be"),
     ],
 )

@@ -81,5 +81,5 @@ class Passages(QTextBrowser):
         look += f"; text-decoration:{'underline' if piece.unknown else 'none'}"
         name, gap = html.escape(piece.name), "&#8203;" * (piece.word == " ")
         if not isinstance(piece.word, Character):
-            name, gap = f"&#8239;{name}&#8239;", " "
+            name, gap = f"&#8239;{name}&#8239;", f'<span style="background:{c.base}"> </span>'
         return f'<a href="{line}/{at}" style="{look}">{name}</a>{gap}'

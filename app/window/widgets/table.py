@@ -129,7 +129,7 @@ class _Cells(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         if (share := index.data(_BAR)) is not None:
-            area = option.rect.adjusted(4, 6, -option.fontMetrics.horizontalAdvance("00.0000"), -6)
+            area = option.rect.adjusted(4, 5, -option.fontMetrics.horizontalAdvance("0.000000"), -5)
             area.setWidth(max(round(area.width() * share), 1))
             painter.fillRect(area, tint(colours().accent, 0.65))
 

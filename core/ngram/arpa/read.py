@@ -24,6 +24,7 @@ from core.progress import Progress
 from core.text import scan
 from core.text.chinese import HAN
 from core.text.files import decode
+from core.text.ranges import offsets_of
 from core.text.reading import WORD_END, Reading
 from core.text.settings import TokenSettings, View
 from core.text.vocabulary import Vocabulary
@@ -44,7 +45,7 @@ def read_arpa(path: Path, tokens: TokenSettings, progress: Progress) -> ArpaMode
             orders = [[words.unigrams]]
             found = [len(words.ids)]
             for n in range(2, len(sections.counts) + 1):
-                size = max(_BYTES_PER_RUN, 12 * len(words.data))
+                size = max(_BYTES_PER_RUN, 8 * len(words.data))
                 work = functools.partial(words.ngrams, n, n < len(sections.counts))
                 parts = list(progress.pipe(work, sections.runs(n, size)))
                 orders.append([listed for listed, _ in parts])
@@ -71,11 +72,12 @@ class _Words:
     """The unigrams. Their ids go by probability, with the unknown word and the boundary last."""
 
     def __init__(self, run: Run) -> None:
-        self.data = run.data
         text = np.frombuffer(run.data, np.uint8)
-        self._lines = found = _split(run, text, 0, 1)
-        joined = scan.join_spans(text, found.starts, found.ends).tobytes()
-        self._names = decode(joined).text.split("\n")[:-1] if joined else []
+        found = _split(run, text, 0, 1)
+        self.data = scan.join_spans(text, found.starts, found.ends).tobytes()
+        edges = offsets_of(found.ends - found.starts + 1).astype(np.uint32)
+        self._starts, self._ends = edges[:-1], edges[1:] - 1
+        self._names = decode(self.data).text.split("\n")[:-1] if self.data else []
         if len(set(self._names)) < len(self._names):
             twice = Counter(self._names).most_common(1)[0][0]
             raise UserError(msg("“{ngram}” is listed twice.", ngram=twice))
@@ -110,7 +112,7 @@ class _Words:
         text, known = np.frombuffer(self.data + run.data, np.uint8), len(self.ids)
         found = _split(run, text, len(self.data), order)
         # Numbering the unigrams' words first gives each word its place among them.
-        spans = np.append(self._lines.starts, found.starts), np.append(self._lines.ends, found.ends)
+        spans = np.append(self._starts, found.starts), np.append(self._ends, found.ends)
         places, firsts = scan.intern(text, *spans)
         if len(firsts) > known:
             reason = msg("it has a word that is not among the 1-grams")

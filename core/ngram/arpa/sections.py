@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
 
+import numpy as np
+
 from core.messages import Message, UserError, msg
 from core.ngram.arpa import names
 from core.progress import Progress
@@ -62,7 +64,7 @@ class Sections:
             end = _next_heading(data)
             data, self._rest = data[:end], data[end:]
             yield Run(data, self._line)
-            self._line += data.count(b"\n")
+            self._line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
             if self._rest:
                 return
 

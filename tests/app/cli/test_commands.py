@@ -152,7 +152,7 @@ def test_exploring(wordbench, tmp_path):
 def test_user_words_travel_with_the_model(wordbench, tmp_path):
     (tmp_path / "zh.txt").write_text("岚汐谷的冷萃茶很香。", "utf-8")
     (tmp_path / "w.txt").write_text("岚汐谷\n冷萃茶", "utf-8")
-    wordbench("ngram", "zh.txt", "--user-words", "w.txt", "-o", "m")
+    wordbench("ngram", "zh.txt", "--user-words", "w.txt", "--unit", "word", "-o", "m")
     assert wordbench("perplexity", "m", "zh.txt", "--json")["oov"] == 0
     assert wordbench("suggest", "m", "岚汐谷的", "--json")[0]["word"] == "冷萃茶"
 

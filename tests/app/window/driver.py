@@ -85,7 +85,9 @@ class Driver:
         self.wait()
 
     def open_page(self, page):
-        sections = self.go_to(self.window.corpus).sections
+        sections = page.parent().parent()
+        tabs = map(self.window.tabs.widget, range(self.window.tabs.count()))
+        self.go_to(next(tab for tab in tabs if tab.isAncestorOf(page)))
         bar = sections.tabBar()
         self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(sections.indexOf(page)).center())
         self.wait()

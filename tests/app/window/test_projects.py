@@ -136,7 +136,7 @@ def test_the_editors_text_survives_a_crash(user, window, open_window, qtbot, sto
     assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 9
     window = open_window()
     qtbot.waitUntil(lambda: window.editor.field.lines() == ["saved", "then 熊猫"])
-    qtbot.waitUntil(lambda: window.ngrams.next_words.completion is not None)
+    qtbot.waitUntil(lambda: window.ngrams.model is not None)
     assert window.projects.folder == place and window.isWindowModified()
 
 

@@ -30,7 +30,8 @@ def test_all_six_tabs(user, window, qtbot, story_folder):
     user.click(ngrams.perplexity)
     assert f"{user.why.result:.1f}" == ngrams.perplexity.value.text()
     kneser_ney = user.why.result
-    qtbot.keyClick(ngrams.form.fields["smoothing"], Qt.Key.Key_Up)
+    for key in (Qt.Key.Key_Home, Qt.Key.Key_Down):
+        qtbot.keyClick(ngrams.form.fields["smoothing"], key)
     user.click("Train n-gram model")
     user.click(ngrams.perplexity)
     assert user.why.result > kneser_ney

@@ -153,6 +153,12 @@ def test_textbook_mode_explains_itself(smoothing):
                 assert_adds_up(passage.explain_piece(at), math.exp(piece.log_probability))
 
 
+def test_a_chinese_character_model_suggests_what_is_nearly_sure_to_follow():
+    model = ngrams(corpus_of("我爱冷萃茶。\n我爱茶。\n我爱茶叶。\n我爱茶水。"), smoothing="mle")
+    found = model.next_words(model.advance(model.start(), ["我爱"]))
+    assert found == [("茶", pytest.approx(3 / 4)), ("冷萃茶", pytest.approx(1 / 4))]
+
+
 def test_chinese_is_read_by_characters_unless_it_is_tokenised():
     settings = ngrams(corpus_of("今天天气真不错，AI 也是。")).record.settings
     assert (settings.unit, settings.order) == ("character", 5)

@@ -33,7 +33,7 @@ class SmoothingPage(Page[BackoffModel]):
         self.method.offer((shown(method.label), name) for name, method in METHODS.items())
         self.method.activated.connect(self._choose)
         self.caption = ElidedLabel(role="muted")
-        self.table = DataTable(tr("Before and after smoothing"))
+        self.table = DataTable(tr("Before and after smoothing"), compact=True)
         self.table.cell_selected.connect(self._explain)
         self.task.failed.connect(self.table.say)
         self.plot, self.sliders = CurvePlot(), Sliders()
@@ -41,10 +41,12 @@ class SmoothingPage(Page[BackoffModel]):
         self.sliders.moved.connect(self.change_wanted)
         self.automatic = button(tr("Tune on the validation text"), self._choose)
         self.untuned = Label(tr("With no validation text there is no curve."), "muted", wrap=True)
-        controls = self.plot, self.untuned, self.sliders, self.automatic
-        self.tuning = column(*controls, stretch=self.plot)
-        self.tuning.layout().addStretch()  # type: ignore[union-attr]
-        body = split((column(self.caption, self.table, stretch=self.table), 11), (self.tuning, 9))
+        controls = column(self.sliders, self.untuned, self.automatic)
+        controls.layout().insertStretch(2)  # type: ignore[union-attr]
+        self.tuning = row(self.plot, controls, stretch=self.plot)
+        controls.setMinimumWidth(260)
+        bars = column(self.caption, self.table, stretch=self.table)
+        body = split((bars, 11), (self.tuning, 8), vertical=True)
         self.build(row(self.field, self.method, stretch=self.field), body, stretch=body)
         self.setFocusProxy(self.field)
 

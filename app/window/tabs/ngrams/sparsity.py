@@ -61,7 +61,7 @@ class SparsityPage(Page[BackoffModel]):
         self.table.cell_selected.connect(self._explain)
         self.task.failed.connect(self.table.say)
         self.plot = UnseenPlot()
-        body = split((self.table, 1), (self.plot, 1), vertical=True)
+        body = split((self.table, 9), (self.plot, 11), vertical=True)
         self.build(body, stretch=body)
         workspace.corpus_changed.connect(lambda: self.present(self.subject))
 

@@ -25,7 +25,7 @@ from core.ngram.model import NgramModel
 from core.ngram.settings import NgramSettings
 from core.ngram.train import resmooth
 from core.progress import Progress
-from core.project.project import CorpusEntry
+from core.project.project import CorpusEntry, ModelEntry
 from core.text.split import split
 
 
@@ -94,6 +94,11 @@ class NgramsTab(LanguageModelTab[NgramSettings]):
                 self.trained(changed, source)
 
         self._smoothing.start(work, done, msg("Smoothing"))
+
+    def trained(self, entry: ModelEntry, source: CorpusEntry) -> None:
+        if self.sections.currentWidget() is self.contest:  # which says nothing of this model
+            self.sections.setCurrentWidget(self.next_words)
+        super().trained(entry, source)
 
     def compare(self) -> None:
         if source := self.workspace.project.entry:
