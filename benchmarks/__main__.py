@@ -8,7 +8,17 @@ from pathlib import Path
 
 from benchmarks.harness import THREADS, Setting
 
-NAMES = ["corpus", "ngrams", "embeddings", "documents", "spelling", "neural", "window"]
+NAMES = [
+    "corpus",
+    "ngrams",
+    "embeddings",
+    "documents",
+    "spelling",
+    "chinese",
+    "editor",
+    "neural",
+    "window",
+]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="See docs/benchmarks.md.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"Of {', '.join(NAMES)}; default all.")

@@ -5,6 +5,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+CONFUSIONS = [
+    pair.split("/")
+    for pair in """their/there then/than to/too its/it's your/you're form/from loose/lose
+    affect/effect weather/whether were/where quiet/quite accept/except""".split()  # noqa: SIM905
+]
+
 
 class Item(NamedTuple):
     typed: str
@@ -66,3 +72,19 @@ def test_sets(data: Path) -> dict[str, list[Item]]:
         "Aspell list": read_list(folder / "aspell.dat"),
         "Wikipedia list": read_list(folder / "wikipedia.dat"),
     }
+
+
+def read_sighan(data: Path, name: str) -> list[tuple[str, str]]:
+    """Each sentence as it was written, and corrected."""
+    folder = data / "chinese" / "sighan-csc"
+    sides = (
+        (folder / f"{name}_{side}.txt").read_text("utf-8").splitlines()
+        for side in ("error", "correct")
+    )
+    return list(zip(*sides, strict=True))
+
+
+def sighan_training(data: Path) -> list[tuple[str, str]]:
+    tested = {right for _, right in read_sighan(data, "test15")}
+    pairs = (pair for year in (13, 14, 15) for pair in read_sighan(data, f"train{year}"))
+    return [pair for pair in pairs if pair[1] not in tested and len(pair[0]) == len(pair[1])]

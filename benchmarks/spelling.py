@@ -1,18 +1,30 @@
-"""First suggestions beside Aspell's, Hunspell's and SymSpell's.
+"""The English checker beside Aspell, Hunspell and SymSpell.
 
 Items are one-word errors that Hunspell's en_US rejects, with a one-word target that it accepts.
 Case is ignored. An error that is not marked, or has no suggestion, counts as wrong.
 """
 
+import dataclasses
+import gzip
+import random
+import re
 import subprocess
+import time
+from pathlib import Path
 
-from benchmarks.harness import Setting, table
-from benchmarks.misspellings import Item, test_sets
+from benchmarks.harness import Setting, run, table, wordbench
+from benchmarks.misspellings import CONFUSIONS, Item, test_sets
+from core.ngram.settings import NgramSettings
+from core.ngram.train import train
 from core.progress import Progress
-from core.spelling.speller import Speller, english_speller
+from core.spelling.english.general import load_english
+from core.spelling.findings import Finding, Kind
+from core.spelling.speller import Speller
 from core.text.samples import package_folder
+from core.text.tokenizer import corpus_of
 
 HUNSPELL, ASPELL = ["hunspell", "-d", "en_US"], ["aspell", "-l", "en_US"]
+CLEAN_WORDS, EACH_WAY = 400_000, 100
 
 
 def pipe(command: list[str], words: list[str]) -> str:
@@ -32,37 +44,139 @@ def usable(items: list[Item]) -> list[Item]:
     return [one for one in items if one.typed in rejected and one.meant not in rejected]
 
 
-def ours(speller: Speller, item: Item) -> str | None:
-    """None if it is not marked."""
-    for finding in speller.check(item.before + item.typed + item.after, Progress()):
-        if finding.start == len(item.before):
-            return next((one.text for one in speller.correct(finding).candidates), "")
-    return None
+def marks(speller: Speller, items: list[Item]) -> list[Finding | None]:
+    """The finding on exactly each item's word, if there is one. Each item is a paragraph."""
+    texts = [one.before + one.typed + one.after for one in items]
+    findings = speller.correct(speller.check("\n\n".join(texts), Progress()), Progress())
+    by_span, at, found = {(one.start, one.end): one for one in findings}, 0, []
+    for item, text in zip(items, texts, strict=True):
+        start = at + len(item.before)
+        found.append(by_span.get((start, start + len(item.typed))))
+        at += len(text) + 2
+    return found
 
 
-def main(setting: Setting) -> None:
+def wrong(answers: list[str], items: list[Item]) -> int:
+    return sum(a.lower() != one.meant.lower() for a, one in zip(answers, items, strict=True))
+
+
+def suggestions(setting: Setting, speller: Speller) -> None:
     from symspellpy import SymSpell, Verbosity
 
-    speller, symspell = english_speller(setting.work, Progress()), SymSpell()
-    listed = package_folder("symspellpy") / "frequency_dictionary_en_82_765.txt"
-    symspell.load_dictionary(listed, 0, 1)
+    symspell = SymSpell()
+    symspell.load_dictionary(
+        package_folder("symspellpy") / "frequency_dictionary_en_82_765.txt", 0, 1
+    )
+    small = train(corpus_of(book(setting)[:30_000]), NgramSettings(), Progress())
     rows = []
     for name, everything in test_sets(setting.data).items():
         items = usable(everything)
-        words, mine = [one.typed for one in items], [ours(speller, one) for one in items]
+        words, mine = [one.typed for one in items], marks(speller, items)
+        mixed = marks(dataclasses.replace(speller, model=small), items)
         found = [symspell.lookup(word.lower(), Verbosity.TOP) for word in words]
         answers = (
-            mine,
+            *([one.fix if one else "" for one in ours] for ours in (mine, mixed)),
             first_suggestions(ASPELL, words),
             first_suggestions(HUNSPELL, words),
             [best[0].term if best else "" for best in found],
         )
-        wrong = [
-            sum((a or "").lower() != one.meant.lower() for a, one in zip(given, items, strict=True))
-            for given in answers
-        ]
-        shares = [f"{1 - count / len(items):.1%}" for count in (*wrong, mine.count(None))]
-        rows.append([name, f"{len(items):,}", *shares, f"{wrong[0] / min(wrong[1:]):.0%}"])
-    peers = "Aspell", "Hunspell", "SymSpell"
+        errors = [wrong(given, items) for given in answers]
+        shares = [f"{1 - count / len(items):.1%}" for count in (*errors, mine.count(None))]
+        rows.append([name, f"{len(items):,}", *shares, f"{errors[0] / min(errors[2:]):.0%}"])
+    checkers = "Wordbench", "With a 5,000-word model", "Aspell", "Hunspell", "SymSpell"
     last = "Marked by us", "Our errors, of the best peer's"
-    table(["First suggestion right", "Items", "Wordbench", *peers, *last], *rows)
+    table(["First suggestion right", "Items", *checkers, *last], *rows)
+
+
+def paragraphs_of(path: Path) -> list[str]:
+    """All of them, in a fixed random order."""
+    lines = gzip.decompress(path.read_bytes()).decode().splitlines()
+    return random.Random(0).sample(lines, len(lines))
+
+
+def confused(paragraphs: list[str]) -> list[Item]:
+    """Each confusion put into the text, as often in one direction as in the other."""
+    items = []
+    for pair in CONFUSIONS:
+        ways = []
+        for meant, typed in (pair, pair[::-1]):
+            pattern = re.compile(rf"(?<![\w'’-]){meant}(?![\w'’-])")
+            places = (pattern.search(text) for text in paragraphs if meant in text)
+            found = [one for one, _ in zip(filter(None, places), range(EACH_WAY), strict=False)]
+            ways.append(
+                [Item(typed, meant, m.string[: m.start()], m.string[m.end() :]) for m in found]
+            )
+        items += [item for both in zip(*ways, strict=False) for item in both]
+    return items
+
+
+def clean_text(speller: Speller, name: str, paragraphs: list[str]) -> list[object]:
+    text = " ".join("\n\n".join(paragraphs).split(" ")[:CLEAN_WORDS])
+    words = len(re.findall(r"\w[\w'’]*", text))
+    findings = speller.check(text, Progress())
+    blue = [one for one in findings if one.kind is not Kind.NON_WORD]
+    theirs = subprocess.check_output([*HUNSPELL, "-i", "utf-8", "-l"], input=text.encode()).count(
+        b"\n"
+    )
+    items = confused(paragraphs)
+    found = marks(speller, items)
+    rates = (
+        1000 * n / words
+        for n in (len(findings) - len(blue), theirs, len(blue), sum(f.safe for f in blue))
+    )
+    right = 1 - wrong([one.fix if one else "" for one in found], items) / len(items)
+    marked = 1 - found.count(None) / len(items)
+    return [
+        name,
+        *(f"{rate:.2f}" for rate in rates),
+        f"{len(items):,}",
+        f"{marked:.1%}",
+        f"{right:.1%}",
+    ]
+
+
+def book(setting: Setting) -> str:
+    """The first million characters of the Gutenberg selection: Austen's Emma, and a little more."""
+    return gzip.decompress((setting.data / "gutenberg" / "gutenberg.txt.gz").read_bytes()).decode()[
+        : 10**6
+    ]
+
+
+def speed(setting: Setting, speller: Speller) -> None:
+    words = list({one.typed for one in usable(test_sets(setting.data)["Wikipedia list"])[::4]})
+    began = time.perf_counter()
+    for word in words:
+        speller.correct(
+            [Finding(0, len(word), word, Kind.NON_WORD, ("of", "the"), ("is",))], Progress()
+        )
+    mine = time.perf_counter() - began
+    first_suggestions(HUNSPELL, words)
+    theirs = time.perf_counter() - began - mine
+    each = (f"{1000 * seconds / len(words):.2f} ms" for seconds in (mine, theirs))
+    rows = [["Suggestions for one word at a time", *each, f"{theirs / mine:.0f}x"]]
+
+    library = gzip.decompress(
+        (setting.data / "gutenberg" / "gutenberg.txt.gz").read_bytes()
+    ).decode()
+    whale = library[library.index("[Moby Dick") :][:1_200_000]
+    for name, text in (("Emma", book(setting)), ("Moby Dick", whale)):
+        (path := setting.work / "book.txt").write_text(text, "utf-8")
+        (piped := setting.work / "piped.txt").write_text(re.sub("(?m)^", "^", text), "utf-8")
+        ours, peer = wordbench("spell", path), run(*HUNSPELL, "-a", stdin=piped)
+        rows.append([f"{name}, whole process", ours, peer, f"{peer.seconds / ours.seconds:.1f}x"])
+    table(["Speed", "Wordbench", "Hunspell", "Ratio"], *rows)
+
+
+def main(setting: Setting) -> None:
+    english = load_english(setting.work, Progress())
+    suggestions(setting, Speller(english))
+    texts = ("Brown", "brown/brown.txt.gz"), ("Wikipedia, part 04", "enwiki/enwiki-04.txt.gz")
+    rows = [
+        clean_text(Speller(english), name, paragraphs_of(setting.data / path))
+        for name, path in texts
+    ]
+    per_thousand = "Red marks", "Hunspell's", "Blue marks", "Of those, applied by Fix all"
+    table(
+        ["Per 1,000 clean words", *per_thousand, "Confusions put in", "Marked", "Put right"], *rows
+    )
+    speed(setting, Speller(english))

@@ -56,7 +56,7 @@ def time_jobs(*inputs: str) -> None:
     window = make_window(application)
     window.neural.form.fields["minutes"].setValue(0.25)
     jobs, results = window.workspace.jobs, {}
-    spin(lambda: window.editor.speller and jobs.idle, [])
+    spin(lambda: window.editor.checker.chinese and jobs.idle, [])
 
     for tab in (window.corpus, window.ngrams, window.documents, window.embeddings, window.neural):
         window.tabs.setCurrentWidget(tab)

@@ -28,6 +28,7 @@ class Table:
     caption: Message
     headers: tuple[Message | str, ...]
     rows: tuple[tuple[Cell, ...], ...]
+    marked: tuple[tuple[int, int], ...] = ()  # the row and column of each cell to be picked out
 
 
 @dataclass(frozen=True)

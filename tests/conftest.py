@@ -4,7 +4,9 @@ import os
 import pytest
 
 from core.progress import Progress
-from core.spelling.speller import english_speller
+from core.spelling.chinese.general import load_chinese
+from core.spelling.english.general import load_english
+from core.spelling.speller import Speller
 from core.text.tokenizer import corpus_of
 from tests.helpers import CORPUS_C, story
 
@@ -25,7 +27,7 @@ def own_folders(cache, tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def speller(cache):
-    speller = english_speller(cache, Progress())
+    speller = Speller(load_english(cache, Progress()), load_chinese(cache, Progress()))
     gc.freeze()  # so that the collection after each window test need not walk its word lists
     return speller
 

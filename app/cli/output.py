@@ -80,7 +80,10 @@ def explanation_lines(explanation: Explanation) -> list[str]:
         lines += f"  {shown(step.label)}", f"    {' = '.join(parts)}"
     for table in explanation.tables:
         lines.append(f"  {shown(table.caption)}")
-        lines += ("    " + "\t".join(map(_cell, row)) for row in (table.headers, *table.rows))
+        marked = set(table.marked)
+        for r, row in enumerate((table.headers, *table.rows), -1):
+            cells = (_cell(cell) + "*" * ((r, c) in marked) for c, cell in enumerate(row))
+            lines.append("    " + "\t".join(cells))
     return ["", *lines, *(f"  {shown(note)}" for note in explanation.notes), ""]
 
 

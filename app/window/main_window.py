@@ -77,6 +77,10 @@ class MainWindow(QMainWindow):
         self.preferences.setValue("theme", name)
         self._apply_theme()
 
+    def open_in_editor(self, path: Path | None = None) -> None:
+        self.tabs.setCurrentWidget(self.editor)
+        self.editor.files.open(path)
+
     def export_table(self) -> None:
         """The one with the focus, or else the first in view."""
         tables = [table for table in self.tab.findChildren(DataTable) if table.isVisible()]
@@ -89,7 +93,10 @@ class MainWindow(QMainWindow):
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """Dropped on the list of documents, files join the corpus. Elsewhere they make one."""
+        """Dropped on the list of documents, files join the corpus. Elsewhere they make one.
+
+        The editor opens a single file.
+        """
         names = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         table, loader = self.corpus.documents.table, self.corpus.loader
         add = table.isVisible() and table.rect().contains(
@@ -99,6 +106,9 @@ class MainWindow(QMainWindow):
         event.accept()
         if len(names) == 1 and (folder := project_folder(Path(names[0]))):
             QTimer.singleShot(0, self, lambda: self.projects.open(folder))
+            return
+        if len(names) == 1 and self.tab is self.editor and Path(names[0]).is_file():
+            self.open_in_editor(Path(names[0]))
             return
         self.tabs.setCurrentWidget(self.corpus)
         if names:

@@ -46,13 +46,30 @@ def _add_file_menu(window: "MainWindow") -> None:
         recent.setEnabled(not recent.isEmpty())
 
     menu.aboutToShow.connect(list_recent)
-    _add(menu, tr("&Save project"), projects.save, "Ctrl+S")
+    save_project = _add(menu, tr("&Save project"), projects.save)
     _add(menu, tr("Save project &as…"), projects.save_as, "Ctrl+Shift+S")
     menu.addSeparator()
-    _add(menu, tr("Open &text files…"), loader.choose_files, "Ctrl+O")
+    open_corpus = _add(menu, tr("Open &text files…"), loader.choose_files)
     _add(menu, tr("Open a &folder…"), loader.choose_folder)
     for name, sample in SAMPLES.items():
         _add(menu, shown(sample.name), lambda name=name: loader.load([name]))
+    menu.addSeparator()
+    open_text = _add(menu, tr("Open in the e&ditor…"), window.open_in_editor)
+    save_text = _add(menu, tr("Sa&ve the editor's text"), window.editor.files.save)
+
+    def place_shortcuts() -> None:
+        """In the editor, the usual keys open and save its file."""
+        editing = window.tab is window.editor
+        for keys, actions, for_text in (
+            ("Ctrl+O", (open_corpus, open_text), editing),
+            ("Ctrl+S", (save_project, save_text), editing and bool(window.editor.files.link)),
+        ):
+            actions[not for_text].setShortcut(QKeySequence())
+            actions[for_text].setShortcut(QKeySequence(keys))
+
+    window.tabs.currentChanged.connect(place_shortcuts)
+    window.workspace.changed.connect(place_shortcuts)
+    place_shortcuts()
     menu.addSeparator()
     _add(menu, tr("&Export the table on show…"), window.export_table, "Ctrl+E")
     menu.addSeparator()

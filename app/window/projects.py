@@ -51,7 +51,13 @@ class Projects(QObject):
 
     @property
     def unsaved(self) -> bool:
-        return self._workspace.project != self._saved
+        """Without a folder, a text that has a file of its own is that file's concern."""
+        project = self._workspace.project
+        if project.editor_file and not self.folder:
+            project = dataclasses.replace(
+                project, editor_text=self._saved.editor_text, editor_file=None
+            )
+        return project != self._saved
 
     @property
     def recent(self) -> list[Path]:
@@ -93,10 +99,20 @@ class Projects(QObject):
         """Go on once the work is saved, or the user has let it go."""
         self.opening.cancel()  # which puts any recovered text in the editor, to be asked about
         self._workspace.flush_wanted.emit()
+        project = self._workspace.project
+        answer: bool | None = False
+        if project.editor_file and not project.text_is_on_file:
+            answer = dialogs.ask_to_save(self._window, Path(project.editor_file.path).name)
+        if answer:
+            self._workspace.text_save_wanted.emit(lambda: self.settle(then))
+        elif answer is not None:
+            self._settle_project(then)
+
+    def _settle_project(self, then: Callable[[], object]) -> None:
         answer = dialogs.ask_to_save(self._window, self.name) if self.unsaved else False
         question = tr("A model is still being trained. Cancel its training, and go on?")
         if answer:
-            self.save(lambda: self.settle(then))  # the user may have typed during the save
+            self.save(lambda: self._settle_again(then))  # the user may have typed during the save
         elif answer is None:
             return
         elif (
@@ -105,6 +121,10 @@ class Projects(QObject):
             or dialogs.confirm(self._window, question)
         ):
             then()
+
+    def _settle_again(self, then: Callable[[], object]) -> None:
+        self._workspace.flush_wanted.emit()
+        self._settle_project(then)
 
     def close(self) -> None:
         """After `settle`."""
@@ -196,7 +216,7 @@ class Projects(QObject):
             return
         text = self._workspace.project.editor_text
         try:
-            if text == self._saved.editor_text:
+            if text == self._saved.editor_text or self._workspace.project.text_is_on_file:
                 self._draft.discard()
                 self._drafted = None
             elif text != self._drafted:

@@ -42,7 +42,7 @@ def make_window(application: QApplication, project: Path | None = None) -> MainW
     window.projects.resume(project)
     collect_on_this_thread(application)
     signal.signal(signal.SIGINT, lambda *_: window.close())
-    QTimer.singleShot(200, window, window.editor.prepare)
+    QTimer.singleShot(200, window, window.editor.checker.prepare)
     return window
 
 

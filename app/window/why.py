@@ -82,12 +82,15 @@ def _step(step: Step) -> str:
 
 
 def _table(table: Table) -> str:
-    def cell(value: Cell, tag: str, column: int) -> str:
+    def cell(value: Cell, tag: str, row: int, column: int) -> str:
         text = _text(value) if isinstance(value, Message | str) else number(value, 2)
-        return f'<{tag} align="{"right" if column else "left"}">{text}</{tag}>'
+        look = f' bgcolor="{colours().selected}"' * ((row, column) in table.marked)
+        return f'<{tag} align="{"right" if column else "left"}"{look}>{text}</{tag}>'
 
-    rows = [[cell(header, "th", i) for i, header in enumerate(table.headers)]]
-    rows += [[cell(value, "td", i) for i, value in enumerate(row)] for row in table.rows]
+    rows = [[cell(header, "th", -1, c) for c, header in enumerate(table.headers)]]
+    rows += [
+        [cell(value, "td", r, c) for c, value in enumerate(row)] for r, row in enumerate(table.rows)
+    ]
     body = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
-    opening = '<table width="100%" cellpadding="1" style="font-size:small">'
+    opening = '<table width="100%" cellpadding="1" cellspacing="0" style="font-size:small">'
     return f"{_muted(table.caption)}{opening}{body}</table>"

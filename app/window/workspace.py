@@ -16,6 +16,7 @@ class Workspace(QObject):
     models_changed = Signal()
     replaced = Signal()  # by another project
     flush_wanted = Signal()  # the editor is to put its text into the project now
+    text_save_wanted = Signal(object)  # the editor is to save its file, and then make this call
     load_wanted = Signal(list)  # inputs, as `load_corpus` takes them
     files_wanted = Signal()
     word_wanted = Signal(object, str)  # how to look it up, and the word

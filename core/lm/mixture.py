@@ -14,26 +14,34 @@ class Member(NamedTuple):
 
 
 def mixed_scores(
-    members: Sequence[Member], context: Sequence[str], continuations: Sequence[tuple[str, ...]]
+    members: Sequence[Member], words: Sequence[str], windows: np.ndarray, first: int
 ) -> np.ndarray:
-    """ln P(continuation | context), where each word's probability is the members' weighted mean.
+    """For each window, ln P of its words from column `first` on. See `LanguageModel.score_windows`.
 
-    Every member pays for the words that it does not know, so they need share neither a vocabulary
-    nor a unit. A member that is wrong about a word costs the others no more than its weight.
+    Each word's probability is the weighted mean of the members that predict it. Every member pays
+    for the words that it does not know, so they need share neither a vocabulary nor a unit. One
+    that is wrong about a word costs the others no more than its weight.
     """
-    places: dict[tuple[str, ...], int] = {(): 0}
-    for words in continuations:
-        for end in range(1, len(words) + 1):
-            places.setdefault(words[:end], len(places))
-    prefixes = list(places)
-    shorter = [places[prefix[:-1]] for prefix in prefixes]
-    total = sum(member.weight for member in members)
-    last_words = []
+    shape = len(windows), windows.shape[1] - first
+    sums, weights = np.zeros(shape), np.zeros(shape)
     for model, weight in members:
-        scores = model.score(model.advance(model.start(), context), prefixes)
-        before = np.nan_to_num(scores[shorter], neginf=0)  # after a 0, the member has no say
-        last_words.append(scores - before + np.log(weight / total))
-    mixed = np.logaddexp.reduce(last_words).tolist()
-    for place in range(1, len(mixed)):
-        mixed[place] += mixed[shorter[place]]
-    return np.array([mixed[places[words]] for words in continuations])
+        scores = model.score_windows(words, windows, first)
+        speaks = ~np.isnan(scores)
+        sums += weight * np.exp(scores, out=np.zeros(shape), where=speaks)
+        weights += weight * speaks
+    means = np.divide(sums, weights, out=np.ones(shape), where=weights > 0)
+    return np.log(np.maximum(means, np.finfo(float).tiny)).sum(1)
+
+
+def windows_of(*parts: Sequence[Sequence[str]]) -> tuple[list[str], np.ndarray, int]:
+    """The arguments for `mixed_scores`. Row i joins the i-th of each part; the first is context."""
+    index: dict[str, int] = {}
+    blocks = []
+    for runs in parts:
+        places = {run: [index.setdefault(w, len(index)) for w in run] for run in map(tuple, runs)}
+        width = max(map(len, places), default=0)
+        padded = {run: ids + [-1] * (width - len(ids)) for run, ids in places.items()}
+        blocks.append(
+            np.array([padded[tuple(run)] for run in runs], np.int32).reshape(len(runs), width)
+        )
+    return list(index), np.hstack(blocks), blocks[0].shape[1]

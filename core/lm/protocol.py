@@ -9,6 +9,7 @@ from core.explanation import Explanation
 from core.progress import Progress
 from core.text.corpus import Corpus
 from core.text.reading import Reading
+from core.text.vocabulary import Vocabulary
 
 END = "\n"
 """Stands for the end of a sentence among words. No token can equal it."""
@@ -55,6 +56,16 @@ class LanguageModel(Protocol):
         """If not, END only clears the context, and has the probability 1."""
         ...
 
+    @property
+    def known_words(self) -> Vocabulary | None:
+        """The words of its training text, with their counts, if it keeps them."""
+        ...
+
+    @property
+    def evidence(self) -> int:
+        """About how many tokens it was trained on."""
+        ...
+
     def knows(self, word: str) -> bool: ...
 
     def start(self) -> State:
@@ -65,6 +76,14 @@ class LanguageModel(Protocol):
 
     def score(self, state: State, continuations: Sequence[Sequence[str]]) -> np.ndarray:
         """ln P(continuation | state) for each. Unknown words pay for their spelling."""
+        ...
+
+    def score_windows(self, words: Sequence[str], windows: np.ndarray, first: int) -> np.ndarray:
+        """Many short runs at once. Each row holds places in `words`, or -1 for nothing.
+
+        It gives ln P of each word from column `first` on, after those before it in its row alone;
+        NaN where there is nothing to predict. A row that starts a sentence begins with END.
+        """
         ...
 
     def next_words(self, state: State, prefix: str = "", top: int = 10) -> list[Suggestion]:

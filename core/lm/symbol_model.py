@@ -1,5 +1,6 @@
 """The protocol, written once for all models that predict one vocabulary id at a time."""
 
+import functools
 import itertools
 import math
 from abc import ABC, abstractmethod
@@ -14,9 +15,12 @@ from core.lm.symbols import Symbols
 from core.lm.unknown import spelling_log_probabilities
 from core.messages import msg
 from core.progress import Progress
-from core.text.corpus import Corpus
+from core.text.corpus import Corpus, count_ids
+from core.text.pieces import Pieces
+from core.text.ranges import offsets_of, sum_groups
 from core.text.ranking import best
 from core.text.reading import WORD_END, Reading, Stream
+from core.text.vocabulary import Vocabulary
 
 
 class SymbolModel(ABC):
@@ -54,11 +58,23 @@ class SymbolModel(ABC):
         """The log-probability of each id but the first, which is a boundary."""
 
     @abstractmethod
+    def score_runs(self, ids: np.ndarray, offsets: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+        """The log-probability of each id that a mask picks, after those before it in its run."""
+
+    @abstractmethod
     def explain_id(self, state: State, symbol: int) -> Explanation: ...
 
     @property
     def reading(self) -> Reading:
         return self.symbols.reading
+
+    @property
+    def known_words(self) -> Vocabulary | None:
+        return self.symbols.vocabulary if self.reading.unit == "word" else None
+
+    @functools.cached_property
+    def evidence(self) -> int:
+        return int(self.symbols.vocabulary.counts.sum())
 
     def knows(self, word: str) -> bool:
         return self.symbols.unknown not in self.symbols.encode(word)[0]
@@ -74,6 +90,23 @@ class SymbolModel(ABC):
         ids = [[symbol for word in words for symbol in encoded[word][0]] for words in continuations]
         costs = [sum(encoded[word][1] for word in words) for words in continuations]
         return self.score_ids(state, ids) + np.array(costs)
+
+    def score_windows(self, words: Sequence[str], windows: np.ndarray, first: int) -> np.ndarray:
+        cells = np.where(windows < 0, len(words), windows).astype(np.int32).ravel()
+        used = np.flatnonzero(count_ids(cells, len(words) + 1)[:-1])
+        encoded = [self.symbols.encode(words[i]) for i in used.tolist()]
+        sizes, costs = np.zeros(len(words) + 1, np.int64), np.full(len(words) + 1, np.nan)
+        sizes[used] = [len(ids) for ids, _ in encoded]
+        costs[used] = [cost if ids else np.nan for ids, cost in encoded]
+        symbols = np.array([symbol for ids, _ in encoded for symbol in ids], np.int32)
+        ids = Pieces([], symbols, offsets_of(sizes)).expand(cells)
+        lengths = sizes[cells].reshape(windows.shape)
+        columns = np.tile(np.arange(windows.shape[1]) >= first, len(windows))
+        scores = self.score_runs(
+            ids, offsets_of(lengths.sum(1)), np.repeat(columns, lengths.ravel())
+        )
+        sums = sum_groups(scores, offsets_of(lengths[:, first:].ravel()), np.float64)
+        return (sums + costs[cells[columns]]).reshape(len(windows), windows.shape[1] - first)
 
     def next_words(self, state: State, prefix: str = "", top: int = 10) -> list[Suggestion]:
         prefix = self.reading.form(prefix)

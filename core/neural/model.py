@@ -23,6 +23,7 @@ from core.text.reading import Reading
 from core.text.vocabulary import Vocabulary
 
 _LOGITS_PER_BATCH = 4_000_000
+_RUNS_PER_BATCH = 512
 _RIVALS = 5
 
 
@@ -93,6 +94,20 @@ class NeuralModel(SymbolModel):
             run = text[first : first + 1025]
             summaries, memory = self.network(self.network.embeddings[run[:-1, None]], memory)
             parts.append(log_probabilities(self.network, summaries[:, 0], run[1:], progress))
+        return torch.cat(parts).double().numpy()
+
+    @torch.no_grad()
+    def score_runs(self, ids: np.ndarray, offsets: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+        lengths = np.diff(offsets)
+        real = np.arange(lengths.max(initial=0)) < lengths[:, None]  # B × T
+        text, scored = np.full((len(real), real.shape[1] + 1), self.symbols.boundary), real.copy()
+        text[:, 1:][real], scored[real] = ids, wanted
+        parts = [torch.zeros(0)]
+        for at in range(0, len(text) if len(ids) else 0, _RUNS_PER_BATCH):
+            batch, mask = (torch.from_numpy(a[at : at + _RUNS_PER_BATCH]) for a in (text, scored))
+            summaries = self.network(self.network.embeddings[batch[:, :-1].T], None)[0]
+            chosen = summaries.transpose(0, 1)[mask], batch[:, 1:][mask]
+            parts.append(log_probabilities(self.network, *chosen, Progress()))
         return torch.cat(parts).double().numpy()
 
     def explain_id(self, state: Context, symbol: int) -> Explanation:

@@ -1,6 +1,7 @@
 """Queries on a trie with a share and a weight for its nodes, however those were found."""
 
 import dataclasses
+import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -60,6 +61,10 @@ class BackoffModel(SymbolModel):
         orders = range(1, self.trie.order + 1)
         return [int(np.count_nonzero(self.listed(self.trie.level(n)))) for n in orders]
 
+    @functools.cached_property
+    def evidence(self) -> int:
+        return super().evidence or len(self.trie.words)
+
     def listed(self, nodes: slice | np.ndarray) -> np.ndarray:
         """Above 0 for a node with an n-gram of its own, and the higher the commoner it is."""
         return self.shares[nodes]
@@ -110,6 +115,11 @@ class BackoffModel(SymbolModel):
 
         progress.map(score_batch, range(1, len(ids), _IDS_PER_BATCH))
         return scores[1:]
+
+    def score_runs(self, ids: np.ndarray, offsets: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+        places = np.flatnonzero(wanted)
+        places += np.repeat(np.arange(1, len(offsets)), np.diff(offsets))[places]
+        return self.log_probabilities(np.insert(ids, offsets[:-1], RESET))[places]
 
     def score_ngrams(self, rows: np.ndarray) -> np.ndarray:
         """The log-probability of each row's last id, after the others alone."""
@@ -196,3 +206,26 @@ class BackoffModel(SymbolModel):
                 "a shorter context, and α the back-off weight of the longer one."
             ),
         )
+
+
+class InterpolatedModel(BackoffModel):
+    """An interpolated model without its counts, which takes less room and is only for scoring."""
+
+    @property
+    def backs_off(self) -> bool:
+        return False
+
+    @classmethod
+    def of(cls, model: BackoffModel) -> "InterpolatedModel":
+        trie = Trie(model.trie.levels, model.trie.words, model.trie.children)
+        return cls(model.symbols, trie, model.shares, model.weights)
+
+    def _steps(
+        self, query: Query, context: int, ngram: int, length: int, longest: bool
+    ) -> list[Step]:
+        label = msg("“{ngram}”: its own share, and a part of the rest", ngram=query.ngram)
+        numbers = query.share, query.weight, query.lower
+        return [query.step(label, "s + γ × P′", "{} + {} × {}", *numbers)]
+
+    def _legend(self) -> tuple[Message, ...]:
+        return (msg("P′ is the probability under a shorter context, and γ its weight."),)

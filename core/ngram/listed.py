@@ -7,9 +7,14 @@ import numpy as np
 
 from core.lm.symbols import Symbols
 from core.messages import UserError, msg
+from core.ngram.backoff import BackoffModel
 from core.ngram.trie import Trie
 from core.progress import Progress
 from core.text.ranges import offsets_of
+from core.text.reading import Reading
+from core.text.vocabulary import Vocabulary
+
+_MARKER_SHARE = 0.02
 
 
 class Listed(NamedTuple):
@@ -79,3 +84,14 @@ def _with_order(
         ngram = longer.ngrams(level.stop + twice[:1], longer.order)[0].tolist()
         raise UserError(msg("“{ngram}” is listed twice.", ngram=symbols.context_name(ngram)))
     return longer, sorting
+
+
+def unigram_model(reading: Reading, words: Sequence[str], shares: np.ndarray) -> BackoffModel:
+    """A model of word frequencies alone. A word may be listed more than once."""
+    index: dict[str, int] = {}
+    ids = [index.setdefault(word, len(index)) for word in words]
+    shares = np.bincount(ids, shares) * (1 - 2 * _MARKER_SHARE) / shares.sum()
+    symbols = Symbols(reading, Vocabulary(list(index), np.zeros(len(index), np.int64), list(index)))
+    rows = np.arange(len(symbols), dtype=np.int32)[:, None]
+    listed = Listed(rows, np.append(shares, [_MARKER_SHARE] * 2), np.zeros(0))
+    return BackoffModel(symbols, *assemble(symbols, [[listed]], Progress()))

@@ -25,11 +25,13 @@ from core.storage.atomic import is_scratch, write_bytes
 from core.text.corpus import Corpus
 from core.text.settings import SplitSettings
 from core.text.split import HeldOut
+from core.text.text_file import Link
+from core.text.word_lists import WordList
 
 INDEX = "project.json"
 LOCK = ".lock"
 SUFFIX = ".wordbench"
-_PARTS = "corpora", "models"
+_PARTS = "corpora", "models", "dictionaries"
 _ID = re.compile("[0-9a-f]{32}")
 
 
@@ -60,6 +62,8 @@ def save_project(project: Project, folder: Path, progress: Progress) -> None:
         writers[_file(folder, "models", model.file or model.id)] = functools.partial(
             save_model, model.model
         )
+    for words in project.word_lists:
+        writers[_file(folder, "dictionaries", words.id)] = words.save
 
     for part in _PARTS:
         (folder / part).mkdir(parents=True, exist_ok=True)
@@ -116,6 +120,12 @@ def open_project(folder: Path, progress: Progress) -> Project:
             tuple(map(model_entry, index["models"])),
             str(index["editor_text"]),
             tuple(map(str, index["dictionary"])),
+            tuple(
+                WordList.load(_file(folder, "dictionaries", id))
+                for id in index.get("word_lists", ())
+            ),
+            Link(*map(str, link)) if (link := index.get("editor_file")) else None,
+            dict(index.get("editor_choices", {})),
             str(index["current"]),
         )
     except (KeyError, TypeError, ValueError, RecursionError):
@@ -154,6 +164,9 @@ def _index(project: Project) -> dict[str, Any]:
             for entry in project.models
         ],
         "dictionary": project.dictionary,
+        "word_lists": [words.id for words in project.word_lists],
+        "editor_file": project.editor_file,
+        "editor_choices": dict(project.editor_choices),
         "editor_text": project.editor_text,
     }
 

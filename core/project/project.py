@@ -1,13 +1,16 @@
 """A project as a value: each change gives a new one, so a save can work on a thread."""
 
+import functools
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from core.lm.held_out import Measured
 from core.text.corpus import Corpus
 from core.text.split import HeldOut
+from core.text.text_file import Link
+from core.text.word_lists import WordList
 
 
 def new_id() -> str:
@@ -46,11 +49,19 @@ class Project:
     models: tuple[ModelEntry, ...] = ()
     editor_text: str = ""
     dictionary: tuple[str, ...] = ()
+    word_lists: tuple[WordList, ...] = ()
+    editor_file: Link | None = None
+    editor_choices: Mapping[str, Any] = field(default_factory=dict, compare=False)
     current: str = field(default="", compare=False)  # the id of the corpus entry in use
 
     @property
     def entry(self) -> CorpusEntry | None:
         return self.find_corpus(self.current) or next(reversed(self.corpora), None)
+
+    @functools.cached_property
+    def text_is_on_file(self) -> bool:
+        """Whether the editor's text is as its file had it, when last read or written."""
+        return bool(self.editor_file and self.editor_file.holds(self.editor_text))
 
     def find_corpus(self, id: str) -> CorpusEntry | None:
         return next((entry for entry in self.corpora if entry.id == id), None)

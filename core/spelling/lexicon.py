@@ -1,99 +1,110 @@
-"""Which strings are words, how common they are, and which words lie near a string."""
+"""Words that may be suggested, and which of them lie near a string by spelling or by sound."""
 
-import re
-from collections.abc import Mapping, Sequence
+import functools
+from collections.abc import Sequence
 
 import jellyfish
 import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
-from core.spelling.channel import unaccented
-from core.text.ranges import offsets_of
+from core.kernel import kernel
+from core.spelling.letters import Letters, letters_of, unaccented
 from core.text.ranking import best
-from core.text.vocabulary import pack, unpack
 
-_COST_OF_AN_EDIT = 2.5  # a rough −ln P, good enough to draw up a shortlist
-_SHORTLIST = 120
-_CLITIC = re.compile(r"'s$|(?<=n't)'ve$|(?<='d)'ve$", re.IGNORECASE)
+# A rough score, good enough to draw up a shortlist: so much for ln P(word), less so much for each
+# edit of the spelling and of the sound key.
+_PRIOR, _SPELLING, _SOUND = 0.4, 2.0, 1.3
+_MEASURED = 1500
+_SHORTLIST = 40
+_LEVELS = 256
 
 
 def sound_of(word: str) -> str:
     return jellyfish.metaphone(word)
 
 
-class _Index:
-    """Finds the strings within a few edits. Most fail a test of their letters, at no cost."""
-
-    def __init__(self, strings: list[str]) -> None:
-        self.strings = np.array(strings, object)
-        lengths = np.fromiter(map(len, strings), np.int64, len(strings))
-        self._order = np.argsort(lengths, kind="stable")
-        self._lengths = lengths[self._order]
-        self._letters = self._letters_of(strings)[self._order]
-
-    def within(self, query: str, limit: int) -> np.ndarray:
-        first, end = np.searchsorted(self._lengths, [len(query) - limit, len(query) + limit + 1])
-        ours, theirs = self._letters_of([query])[0], self._letters[first:end]
-        lacking, extra = np.bitwise_count(ours & ~theirs), np.bitwise_count(theirs & ~ours)
-        rows = self._order[first:end][np.maximum(lacking, extra) <= limit]
-        return rows[self.distances(query, rows) <= limit]
-
-    def distances(self, query: str, rows: np.ndarray) -> np.ndarray:
-        return cdist([query], self.strings[rows].tolist(), scorer=OSA.distance)[0]
-
-    @staticmethod
-    def _letters_of(strings: list[str]) -> np.ndarray:
-        """For each string, a bit for each letter in it."""
-        codes = np.frombuffer(
-            "".join(f"{s} " for s in strings).encode("ascii", "replace"), np.uint8
-        )
-        starts = offsets_of([len(string) + 1 for string in strings])[:-1]
-        return np.bitwise_or.reduceat(np.uint32(1) << (codes & 31), starts)
+def letter_masks(letters: Letters) -> np.ndarray:
+    """For each word, a bit for each letter in it, and another if the letter comes again."""
+    return _masks(letters.characters, letters.starts, letters.ends)
 
 
 class Lexicon:
-    """The accepted spellings, and those that may be suggested."""
+    def __init__(
+        self, words: list[str], log_priors: np.ndarray, sounds: Sequence[str] | None = None
+    ) -> None:
+        """`words` are in their usual case, and differ in lower case too."""
+        self.words, self.log_priors = words, log_priors.astype(np.float32)
+        self.keys = [word.lower() for word in words]
+        self.sounds = list(map(sound_of, self.keys)) if sounds is None else sounds
 
-    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
-        accepted = unpack(arrays["accepted"])
-        self._accepted = frozenset(accepted)
-        self._shouted = frozenset(word.upper() for word in accepted if not word.islower())
-        self.words = unpack(arrays["words"])
-        self.log_frequencies = arrays["log_frequencies"]
-        self._rows = {word.lower(): row for row, word in enumerate(self.words)}
-        self._spellings = _Index([word.lower() for word in self.words])
-        self._sounds = _Index(unpack(arrays["sounds"]))
+    @functools.cached_property
+    def rows(self) -> dict[str, int]:
+        return dict(zip(self.keys, range(len(self.keys)), strict=True))
 
-    @staticmethod
-    def arrays(accepted: Sequence[str], suggested: Mapping[str, float]) -> dict[str, np.ndarray]:
-        """What the constructor takes. `suggested` maps words to their shares of running text."""
-        return {
-            "accepted": pack(list(accepted)),
-            "words": pack(list(suggested)),
-            "sounds": pack([sound_of(word) for word in suggested]),
-            "log_frequencies": np.log(list(suggested.values())),
-        }
-
-    def __contains__(self, word: str) -> bool:
-        """A word may gain a capital or an accent, be in capitals throughout, or take 's or 've."""
-        word = unaccented(word)
-        return any(
-            form in self._accepted
-            or form[:1].lower() + form[1:] in self._accepted
-            or (form.isupper() and (form.lower() in self._accepted or form in self._shouted))
-            for form in (word, _CLITIC.sub("", word))
-        )
-
-    def row(self, word: str) -> int | None:
-        """The place in `words` of a word in lower case."""
-        return self._rows.get(word)
+    @functools.cached_property
+    def _index(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        both = self.keys, self.sounds
+        return [(np.array(one, object), letter_masks(letters_of(one))) for one in both]
 
     def near(self, typed: str) -> np.ndarray:
-        """The rows of the most promising words that are spelt or sound like a lower-case string."""
-        typed = unaccented(typed)
-        by_spelling = self._spellings.within(typed, 2 if len(typed) < 6 else 3)
-        sound = sound_of(typed)
-        rows = np.union1d(by_spelling, self._sounds.within(sound, 1))
-        edits = self._spellings.distances(typed, rows) + 0.5 * self._sounds.distances(sound, rows)
-        return rows[best(0.7 * self.log_frequencies[rows] - _COST_OF_AN_EDIT * edits, _SHORTLIST)]
+        """The rows of the most promising words for a string in lower case, at any distance."""
+        queries = typed, sound_of(unaccented(typed))
+        (_, spellings), (_, sounds) = self._index
+        ours = letter_masks(letters_of(queries))
+        rows = _hopeful(self.log_priors, spellings, sounds, ours[0], ours[1])
+        spelling, sound = (
+            cdist([query], strings[rows].tolist(), scorer=OSA.distance)[0]
+            for query, (strings, _) in zip(queries, self._index, strict=True)
+        )
+        scores = _PRIOR * self.log_priors[rows] - _SPELLING * spelling - _SOUND * sound
+        return rows[best(scores, _SHORTLIST)]
+
+
+@kernel
+def _masks(characters: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    masks = np.zeros(len(starts), np.uint64)
+    for word in range(len(masks)):
+        for at in range(starts[word], ends[word]):
+            bit = np.uint64(1) << np.uint64(characters[at] & 31)
+            masks[word] |= bit | (masks[word] & bit) << np.uint64(32)
+    return masks
+
+
+@kernel
+def _bits(x: np.uint64) -> int:
+    """The compiler knows this pattern, and makes it one instruction."""
+    u = np.uint64
+    x -= (x >> u(1)) & u(0x5555555555555555)
+    x = (x & u(0x3333333333333333)) + ((x >> u(2)) & u(0x3333333333333333))
+    return int((((x + (x >> u(4))) & u(0x0F0F0F0F0F0F0F0F)) * u(0x0101010101010101)) >> u(56))
+
+
+@kernel
+def _hopeful(
+    priors: np.ndarray,
+    spellings: np.ndarray,
+    sounds: np.ndarray,
+    spelling: np.uint64,
+    sound: np.uint64,
+) -> np.ndarray:
+    """The words whose rough score could be highest. Each letter that one lacks needs an edit."""
+    levels, f = np.empty(len(priors), np.uint8), np.float32
+    for i in range(len(priors)):
+        edits = max(_bits(spelling & ~spellings[i]), _bits(spellings[i] & ~spelling))
+        sound_edits = max(_bits(sound & ~sounds[i]), _bits(sounds[i] & ~sound))
+        cost = f(_SPELLING) * f(edits) + f(_SOUND) * f(sound_edits) - f(_PRIOR) * priors[i]
+        levels[i] = min(int(f(4) * cost), _LEVELS - 1)
+    tally, step = np.zeros(_LEVELS, np.int64), 1 + len(priors) // 20_000
+    for i in range(0, len(levels), step):
+        tally[levels[i]] += step
+    highest, rows, found = (
+        np.searchsorted(np.cumsum(tally), _MEASURED),
+        np.empty(len(levels), np.int32),
+        0,
+    )
+    for i in range(len(levels)):
+        if levels[i] <= highest:
+            rows[found] = i
+            found += 1
+    return rows[:found]

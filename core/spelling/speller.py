@@ -1,192 +1,205 @@
-"""Finding strings that are not words, and ranking what the writer may have meant."""
+"""The spelling checker: its languages, dictionaries and models, put to work on a text."""
 
+import bisect
 import functools
-import math
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import accumulate
 
 import numpy as np
 
-from core.lm.mixture import Member, mixed_scores
+from core.lm.mixture import Member
 from core.lm.protocol import LanguageModel
-from core.lm.unknown import spelling_log_probability
+from core.ngram.listed import unigram_model
 from core.progress import Progress
-from core.spelling.channel import Channel, unaccented
-from core.spelling.correction import CONTEXT_POWER, Candidate, Correction, Finding
-from core.spelling.english import Language, english
-from core.text.corpus import Token
-from core.text.forms import is_word, plain
-from core.text.ranking import best
-from core.text.settings import TokenSettings
-from core.text.tokenizer import tokenize
+from core.spelling import markup
+from core.spelling.chinese.by_words import by_characters
+from core.spelling.chinese.characters import wrong_characters
+from core.spelling.chinese.general import Chinese
+from core.spelling.dictionaries import Dictionary, listed_words
+from core.spelling.english.general import English
+from core.spelling.english.real_words import wrong_in_context
+from core.spelling.findings import Finding, Kind
+from core.spelling.non_words import NonWords, Words
+from core.spelling.tokens import Tokens
+from core.text.chinese import HAN
+from core.text.corpus import Corpus
+from core.text.ranges import batches, offsets_of
+from core.text.reading import Reading
+from core.text.settings import View
+from core.text.vocabulary import Vocabulary
 
-_CHECKED = re.compile(r"[A-Za-z][A-Za-z']+")
-_NOT_PROSE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]")  # camelCase, URLs
-_CHUNK = 200
-_CHUNK_START, _CHUNK_END = (
-    re.compile(rf"[!-~’]{{0,{_CHUNK}}}"),
-    re.compile(r"(?<![!-~])[!-~]*\Z|\Z"),
+Known = dict[str, list[Finding]]
+"""The findings of paragraphs, by their text, so that only those that change are checked again."""
+
+# A paragraph's lines stay together while they look wrapped, up to a dozen.
+_PARAGRAPH = re.compile(
+    r"(?:(?:[^\n]{45,}(?<![.!?:。！？\r])\r?\n(?=[^\n])|[^\n]+\n(?=[a-z]))){0,12}[^\n]+"
 )
-_ADDRESS = re.compile(r"[/\\#@`=_]|www\.")
-_WRAP = re.compile(r"-\r?\n")
-_PREFIXES = frozenset(
-    {"anarcho", "de", "eco", "geo", "intra", "neo", "pre", "proto", "socio", "un", "vis"}
+_LONGEST_PARAGRAPH = 4000
+_SENTENCE_END = re.compile(
+    r".{1000,3999}?(?:[.!?] |[。！？])|.{1,3999}(?:\s|\Z)|.{1,4000}", re.DOTALL
 )
-_SUFFIXES = frozenset(
-    {"hearted", "natured", "haired", "sighted", "olds", "seater", "eared", "lipped", "willed"}
-)
-_ATTESTED_ODDS = 100  # past these odds that a listed string is meant as typed, nothing replaces it
-_LONGEST_WORD = 40
-_WORDS_BEFORE, _WORDS_AFTER = 12, 2
-_RANKED_IN_CONTEXT = 16
-_WORST_COST = 35  # −ln P(typed | word); past it, a candidate is a wild guess
-_SPLIT_FLOOR = math.log(5e-6)
-_CHOSEN_MODEL_WEIGHT = 0.5
-_NAME_SHARE = 0.02
-_CAPITAL_ODDS = {True: 8, False: 0.5}  # for a misspelling, by whether its capital is called for
+_CHARACTERS_PER_BATCH = 60_000
+_FINDINGS_PER_BATCH = 200
+_GENERAL_EVIDENCE = 3_000_000  # a model of this many tokens counts as much as the general ones
+_LEAST_WEIGHT, _MOST_WEIGHT = 0.002, 3.0
+_LISTS_WEIGHT = 0.2
 
 
 @dataclass(frozen=True, eq=False)
 class Speller:
-    language: Language
-    channel: Channel
+    english: English  # its error model serves every alphabet
+    chinese: Chinese | None = None
+    checks_english: bool = True
+    dictionaries: tuple[Dictionary, ...] = ()
+    model: LanguageModel | None = None
+    corpus: Vocabulary | None = None  # its terms become known, as the model's do
+    personal: tuple[str, ...] = ()
 
-    def check(self, text: str, progress: Progress) -> list[Finding]:
-        """The misspelt English words. Addresses, numbers, code and other scripts are left alone."""
-        findings = []
-        verdicts: dict[tuple[str, bool], bool] = {}
-        for sentence in tokenize(text, TokenSettings()):
-            progress.check()
-            opening = next((i for i, token in enumerate(sentence) if is_word(token.text)), 0)
-            for i, token in enumerate(sentence):
-                key = token.text, i == opening
-                if key not in verdicts:
-                    verdicts[key] = self._is_misspelt(plain(token.text), i == opening)
-                if verdicts[key] and not _is_excused(text, token):
-                    before = tuple(t.text for t in sentence[max(i - _WORDS_BEFORE, 0) : i])
-                    after = tuple(
-                        t.text[:_LONGEST_WORD] for t in sentence[i + 1 : i + 1 + _WORDS_AFTER]
-                    )
-                    findings.append(Finding(token.start, token.end, token.text, before, after))
+    def check(
+        self,
+        text: str,
+        progress: Progress,
+        suffix: str = "",
+        known: Known | None = None,
+        first: tuple[int, int] | None = None,
+    ) -> list[Finding]:
+        """All findings, in order. Those in the span `first` are published before the rest.
+
+        What is found goes into `known` at once, so a cancelled run is not wasted.
+        """
+        known = {} if known is None else known
+        paragraphs = list(_paragraphs(markup.without_blocks(text, suffix)))
+        style = {"curly": text.count("’") > text.count("'")}
+
+        def check(some: list[tuple[int, str]], progress: Progress) -> list[Finding]:
+            new = list(dict.fromkeys(part for _, part in some if part not in known))
+            for batch, found in progress.stream(self._check_batch, _batches(new)):
+                known.update(zip(batch, found, strict=True))
+            placed = (one.moved(at, **style) for at, part in some for one in known[part])
+            return [one for one in placed if not self._is_personal(one, text)]
+
+        if first:
+            in_view = [
+                (at, part) for at, part in paragraphs if first[0] - len(part) <= at <= first[1]
+            ]
+            progress.publish(check(in_view, progress.part(0, 0)))
+        findings = check(paragraphs, progress)
+        for gone in known.keys() - {part for _, part in paragraphs}:
+            del known[gone]
         return findings
 
-    def correct(self, finding: Finding, model: LanguageModel | None = None) -> Correction:
-        """Rank by P(typed | word) × P(word | context). A model given joins the general ones."""
-        typed = plain(finding.word).lower()
-        words, channel, frequencies = self._shortlist(typed)
-        if not words:
-            return Correction(finding, typed, [], self.channel)
-        members = self.language.members
-        if model:
-            members += (Member(model, _CHOSEN_MODEL_WEIGHT),)
-        texts = [_styled(word, finding) for word in words]
-        phrases = [(*text.split(" "), *finding.after) for text in texts]
-        context = mixed_scores(members, finding.before, phrases)
-        scores = channel + CONTEXT_POWER * context
-        posteriors = np.exp(scores - np.logaddexp.reduce(scores))
-        candidates = [
-            Candidate(texts[i], words[i].lower(), channel[i], context[i], float(posteriors[i]))
-            for i in best(scores, len(scores))
-        ]
-        as_error = np.exp(channel + frequencies).sum()
-        attested = self.language.other_frequencies.get(typed, 0) > _ATTESTED_ODDS * as_error
-        safe = " " in candidates[0].word or not attested
-        return Correction(finding, typed, candidates, self.channel, safe)
+    def correct(self, findings: Sequence[Finding], progress: Progress) -> list[Finding]:
+        """The findings, each with its ranked candidates."""
 
-    def correct_all(
-        self, text: str, model: LanguageModel | None, progress: Progress
-    ) -> list[Correction]:
-        findings, corrections = self.check(text, progress), []
-        for done, finding in enumerate(findings):
-            progress.update(done / len(findings))
-            corrections.append(self.correct(finding, model))
-        return corrections
+        def correct(first: int) -> list[Finding]:
+            return self.non_words.correct(red[first : first + _FINDINGS_PER_BATCH], self.members)
 
-    def _is_misspelt(self, word: str, opens_sentence: bool) -> bool:
-        if word in self.language.lexicon or len(word) > _LONGEST_WORD:
-            return False
-        if not _CHECKED.fullmatch(unaccented(word)) or _NOT_PROSE.search(word):
-            return False
-        if word[0].islower():
-            return True
-        if not word.isascii():
-            return False
-        # With a capital it may be a name or an acronym: is that likelier than a misspelling?
-        typed = word.lower()
-        as_name = self.language.other_frequencies.get(typed.removesuffix("'s"), 0)
-        as_name += _NAME_SHARE * math.exp(spelling_log_probability(typed))
-        return any(
-            math.exp(channel + frequency) * (_CAPITAL_ODDS[opens_sentence or other[0].isupper()])
-            > as_name
-            for other, channel, frequency in zip(*self._shortlist(typed), strict=True)
-            if " " not in other
-        )
+        red = [one for one in findings if one.kind is Kind.NON_WORD]
+        parts = progress.map(correct, range(0, len(red), _FINDINGS_PER_BATCH))
+        corrected = (one for batch in parts for one in batch)
+        return [next(corrected) if one.kind is Kind.NON_WORD else one for one in findings]
+
+    def warmed(self, progress: Progress) -> "Speller":
+        """With its indexes built and its kernels compiled, so that no writer waits for those."""
+        self.correct(self.check("An exampel is is hear.", progress), progress)
+        return self
 
     @functools.cached_property
-    def _shortlist(
-        self,
-    ) -> "functools._lru_cache_wrapper[tuple[list[str], np.ndarray, np.ndarray]]":
-        return functools.lru_cache(maxsize=20_000)(self._draw_up_shortlist)
+    def non_words(self) -> NonWords:
+        main: list[Words] = [self.english] if self.checks_english else []
+        own = (
+            [listed_words(self.personal)]
+            if self.personal or not (main or self.dictionaries)
+            else []
+        )
+        corpora = filter(None, (self.corpus, self.model.known_words if self.model else None))
+        return NonWords(self.english, [*main, *self.dictionaries, *own], list(corpora))
 
-    def _draw_up_shortlist(self, typed: str) -> tuple[list[str], np.ndarray, np.ndarray]:
-        """The best candidates without context, with ln P(typed | word) and ln P(word)."""
-        lexicon = self.language.lexicon
-        rows = lexicon.near(typed)
-        words = [lexicon.words[row] for row in rows.tolist()]
-        priors = lexicon.log_frequencies[rows].tolist()
-        for cut in range(1 if typed[0] in "ai" else 2, len(typed) - 1):  # two words run together
-            found = lexicon.row(typed[:cut]), lexicon.row(typed[cut:])
-            halves = [row for row in found if row is not None]
-            if len(halves) == 2 and lexicon.log_frequencies[halves].min() > _SPLIT_FLOOR:
-                words.append(" ".join(lexicon.words[row] for row in halves))
-                priors.append(lexicon.log_frequencies[halves].sum())
-        channel = self.channel.log_probabilities(typed, [word.lower() for word in words])
-        frequencies = np.array(priors)
-        chosen = best(channel + CONTEXT_POWER * frequencies, _RANKED_IN_CONTEXT)
-        chosen = chosen[-channel[chosen] < _WORST_COST]
-        return [words[i] for i in chosen], channel[chosen], frequencies[chosen]
+    @property
+    def members(self) -> list[Member]:
+        """The models for words: the general ones, one for all other lists, and the user's."""
+        return [*(self.english.members if self.checks_english else ()), *self._own_members]
+
+    @property
+    def predictors(self) -> list[Member]:
+        return [*(self.english.predictors if self.checks_english else ()), *self._own_members]
+
+    @property
+    def chinese_members(self) -> list[Member]:
+        return chinese_members(self.chinese, self.model) if self.chinese else []
+
+    @functools.cached_property
+    def _own_members(self) -> list[Member]:
+        lists = [one for one in self.non_words.lexicons if one is not self.english.lexicon]
+        members = []
+        if words := [key for lexicon in lists for key in lexicon.keys]:
+            shares = np.exp(np.concatenate([lexicon.log_priors for lexicon in lists]).astype(float))
+            model = unigram_model(self.english.members[-1].model.reading, words, shares)
+            weight = min(shares.sum(), _LISTS_WEIGHT) if self.checks_english else 1
+            members.append(Member(model, weight))
+        return members + _chosen(self.model)
+
+    def _check_batch(self, paragraphs: list[str]) -> tuple[list[str], list[list[Finding]]]:
+        text = "\0\0".join(markup.without_inline(one.replace("\0", " ")) for one in paragraphs)
+        tokens, found = Tokens.of(text), []
+        if self.checks_english or self.dictionaries:
+            found = list(self.non_words.find(tokens))
+        if self.checks_english:
+            red = {place for one in found for place in range(one.start - 1, one.end + 2)}
+            blue = wrong_in_context(self.english, tokens, self.members)
+            found += [one for one in blue if one.start not in red and one.end not in red]
+        if self.chinese:
+            found += wrong_characters(self.chinese, tokens, self.chinese_members)
+        starts = list(accumulate((len(one) + 2 for one in paragraphs), initial=0))
+        each: list[list[Finding]] = [[] for _ in paragraphs]
+        for one in sorted(found, key=lambda one: one.start):
+            place = bisect.bisect(starts, one.start) - 1
+            each[place].append(one.moved(-starts[place]))
+        return paragraphs, each
+
+    @functools.cached_property
+    def _chinese_words(self) -> frozenset[str]:
+        lists = (key for one in self.dictionaries for key in one.lexicon.keys)
+        return frozenset(filter(HAN.search, (*self.personal, *lists)))
+
+    def _is_personal(self, finding: Finding, text: str) -> bool:
+        """Whether a Chinese character lies in one of the user's own words."""
+        if finding.kind is not Kind.CHARACTER or not self._chinese_words:
+            return False
+        starts, ends = (
+            range(max(finding.start - 8, 0), finding.end),
+            range(finding.end, finding.end + 9),
+        )
+        return any(text[a:b] in self._chinese_words for a in starts for b in ends)
 
 
-def english_speller(cache: Path, progress: Progress) -> Speller:
-    speller = Speller(english(cache, progress), Channel.load())
-    speller.correct_all("An exampel.", None, progress)  # so that no user waits for the kernels
-    return speller
+def terms_of(corpus: Corpus, progress: Progress) -> Vocabulary:
+    return Reading(corpus.token_settings, View()).read(corpus, progress).vocabulary
 
 
-def apply(text: str, corrections: list[Correction]) -> str:
-    """The text with the first suggestion in place of each misspelling, where that is safe."""
-    parts: list[str] = []
-    at = 0
-    for correction in corrections:
-        if correction.safe:
-            parts += text[at : correction.finding.start], correction.candidates[0].text
-            at = correction.finding.end
-    return "".join([*parts, text[at:]])
+def chinese_members(chinese: Chinese, model: LanguageModel | None) -> list[Member]:
+    return [*chinese.members, *_chosen(by_characters(model) if model else None)]
 
 
-def _is_excused(text: str, token: Token) -> bool:
-    """Whether what touches it makes it part of an address, of code, or of a longer word."""
-    before = _CHUNK_END.search(text, max(token.start - _CHUNK, 0), token.start)
-    after = _CHUNK_START.match(text, token.end)
-    assert before and after
-    return bool(
-        _ADDRESS.search(before[0] + token.text + after[0])
-        or after[0].startswith("(")
-        or (token.text.lower() in _PREFIXES and "-" in (after[0][:1], before[0][-1:]))
-        or (before[0].endswith("-") and token.text.lower() in _SUFFIXES)
-        or (token.text.endswith("in") and after[0].startswith(("'", "’")))  # nothin'
-        or _WRAP.match(text, token.end)
-        or text.endswith(("-\n", "-\r\n"), 0, token.start)
-    )
+def _chosen(model: LanguageModel | None) -> list[Member]:
+    """The user's model has a say in proportion to its text, so a small one cannot do harm."""
+    if not model:
+        return []
+    return [
+        Member(model, min(max(model.evidence / _GENERAL_EVIDENCE, _LEAST_WEIGHT), _MOST_WEIGHT))
+    ]
 
 
-def _styled(word: str, finding: Finding) -> str:
-    """A word in the case of what was typed, and with the apostrophe used around it."""
-    typed = finding.word
-    if typed.isupper():
-        word = word.upper()
-    elif typed[0].isupper():
-        word = word[0].upper() + word[1:]
-    curly = any("’" in token for token in (typed, *finding.before, *finding.after))
-    return word.replace("'", "’") if curly else word
+def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
+    for found in _PARAGRAPH.finditer(text):
+        long = found.end() - found.start() > _LONGEST_PARAGRAPH
+        for part in _SENTENCE_END.finditer(text, *found.span()) if long else [found]:
+            yield part.start(), part[0]
+
+
+def _batches(paragraphs: list[str]) -> list[list[str]]:
+    spans = batches(offsets_of(list(map(len, paragraphs))), _CHARACTERS_PER_BATCH)
+    return [paragraphs[first:end] for first, end in spans]

@@ -47,6 +47,18 @@ def simplified(text: str) -> str:
     return text if text.isascii() else _text(_simplifier()[_codes(text)])
 
 
+def is_traditional(text: str) -> bool:
+    codes = _codes(text)
+    return bool(np.count_nonzero(_simplifier()[codes] != codes) > _TRADITIONAL_SHARE * len(codes))
+
+
+@functools.lru_cache(maxsize=4096)
+def traditional(text: str) -> str:
+    import opencc
+
+    return opencc.OpenCC("s2tw").convert(text)
+
+
 class Segmenter:
     """Jieba, with the whole phrases in its dictionary (今天天气) cut into their words."""
 
@@ -95,14 +107,10 @@ class Segmenter:
 
     def _space(self, text: str) -> str:
         """The dictionary is simplified, so traditional text is cut where its simplified form is."""
-        codes = _codes(text)
-        plain = _simplifier()[codes]
-        traditional = np.count_nonzero(plain != codes) > _TRADITIONAL_SHARE * len(codes)
-        spaced = " ".join(self._jieba.cut(_text(plain) if traditional else text))
-        if not traditional:
-            return spaced
-        restored = _codes(spaced).copy()
-        restored[restored != _SPACE] = codes
+        if not is_traditional(text):
+            return " ".join(self._jieba.cut(text))
+        restored = _codes(" ".join(self._jieba.cut(simplified(text)))).copy()
+        restored[restored != _SPACE] = _codes(text)
         return _text(restored)
 
     def _refine(self, word: str) -> Sequence[str]:

@@ -1,5 +1,6 @@
 """From what the user names (files, folders, archives, samples) to a corpus."""
 
+import contextlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -84,16 +85,28 @@ def read_again(origins: Iterable[Origin], options: ReadOptions, progress: Progre
         return list(_read_items(files, list(map(files.sized, fresh)), options, progress, 0))
 
 
+def read_bytes(path: Path, limit: int = _LONGEST_PLAIN) -> bytes:
+    """One file, unpacked."""
+    with naming(path), Files(Progress()) as files:
+        data = files.read(Origin(path.name, str(path)), limit, 1) or b""
+        if len(data) > limit:
+            raise Unreadable(msg("It is over {size} MB.", size=limit // 10**6))
+    return data
+
+
 def read_plain(path: Path, encoding: str | None = None) -> str:
     """One text file as it is written, markup and line ends included."""
-    with Files(Progress()) as files:
-        try:
-            data = files.read(Origin(path.name, str(path)), _LONGEST_PLAIN, 1) or b""
-            if len(data) > _LONGEST_PLAIN:
-                raise Unreadable(msg("It is over {size} MB.", size=_LONGEST_PLAIN // 10**6))
-            return decode(data, encoding).text
-        except files.errors as error:
-            raise UserError(msg("{path}: {reason}", path=path, reason=problem_of(error))) from None
+    with naming(path):
+        return decode(read_bytes(path), encoding).text
+
+
+@contextlib.contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Turn a failure to read a file into a message that names it."""
+    try:
+        yield
+    except Files.errors as error:
+        raise UserError(msg("{path}: {reason}", path=path, reason=problem_of(error))) from None
 
 
 def words_in(text: str) -> tuple[str, ...]:

@@ -38,6 +38,7 @@ class Column:
     before: bool = False  # text that leads up to the next column, and so is cut on the left
     wide: bool = False  # it shares the spare room, as bars do
     longest: float = 0  # the value of a full bar, if not the column's highest
+    marked: frozenset[int] = frozenset()  # the rows to shade
     words: bool = False  # it holds words, which can be looked up in other tabs
 
     def text(self, value: Any) -> str:
@@ -79,6 +80,11 @@ class _Model(QAbstractTableModel):
             return column.text(column.at(self.order[index.row()]))
         if role == Role.ForegroundRole and self.columns[index.column()].strong:
             return QColor(colours().accent)
+        if (
+            role == Role.BackgroundRole
+            and self.order[index.row()] in self.columns[index.column()].marked
+        ):
+            return tint(colours().second, 0.35)
         if role == _BAR and (longest := self._longest_bars.get(index.column())):
             return float(self.columns[index.column()].at(self.order[index.row()]) / longest)
         return self._alignment(index.column()) if role == Role.TextAlignmentRole else None
@@ -141,17 +147,21 @@ class DataTable(QTableView):
     cell_selected = Signal(int, int)
     row_activated = Signal(int)
 
-    def __init__(self, name: str, empty: str = "", compact: bool = False) -> None:
+    def __init__(
+        self, name: str, empty: str = "", compact: bool = False, grid: bool = False
+    ) -> None:
+        """A `grid` has narrow columns, and cells that are selected one by one."""
         super().__init__()
         self.empty = empty
         self._model = _Model(self)
         self._cells = _Cells(self)
         self.setModel(self._model)
         self.setAccessibleName(name)
-        self.setShowGrid(False)
+        self.setShowGrid(grid)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        if not grid:
+            self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -162,7 +172,7 @@ class DataTable(QTableView):
         header.setHighlightSections(False)
         header.setResizeContentsPrecision(20)
         header.setMinimumSectionSize(44)
-        header.setSectionsClickable(True)
+        header.setSectionsClickable(not grid)
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._sort)
         self.selectionModel().currentRowChanged.connect(self._select)
@@ -185,7 +195,8 @@ class DataTable(QTableView):
         self._model.fill(rows, columns)
         for action in self._look_ups:
             action.setVisible(any(column.words for column in columns))
-        crowded = len(columns) > _MOST_STRETCHED or any(c.bars or c.wide for c in columns)
+        grid = self.showGrid()
+        crowded = grid or len(columns) > _MOST_STRETCHED or any(c.bars or c.wide for c in columns)
         for i, column in enumerate(columns):
             self.setItemDelegateForColumn(
                 i, self._cells if column.bars or column.before else self.itemDelegate()
@@ -194,9 +205,11 @@ class DataTable(QTableView):
             mode = QHeaderView.ResizeMode
             header.setSectionResizeMode(i, mode.Stretch if stretches else mode.Interactive)
             if not stretches:
-                self.setColumnWidth(i, max(self._width(column, rows), 0 if i else _FIRST_WIDTH))
+                self.setColumnWidth(
+                    i, max(self._width(column, rows), 0 if i or grid else _FIRST_WIDTH)
+                )
         header.setStretchLastSection(
-            len(columns) > _MOST_STRETCHED and not any(c.wide for c in columns)
+            len(columns) > _MOST_STRETCHED and not (grid or any(c.wide for c in columns))
         )
         self.scrollToTop()
 

@@ -53,9 +53,11 @@ class Banner(Label):
         self.setVisible(bool(messages))
 
 
-def button(text: str, on_click: Callable[[], object], role: str = "") -> QPushButton:
+def button(text: str, on_click: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
     widget = QPushButton(text)
     widget.setProperty("role", role)
+    widget.setToolTip(tip)
+    widget.setAccessibleName(tip if len(text) < 2 else text)
     widget.setAutoDefault(True)  # Enter presses it, as Space does
     widget.clicked.connect(lambda: on_click())
     return widget

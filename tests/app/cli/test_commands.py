@@ -71,6 +71,24 @@ def test_neural(wordbench, story_folder):
     assert wordbench("suggest", "m", "The owls", "--json")[0]["word"] == "fly"
 
 
+def test_pinyin_and_distance(wordbench, speller, tmp_path):
+    (tmp_path / "p.txt").write_text("jintiantianqizhenbucuo\n\nni hao!")
+    assert wordbench("pinyin", "p.txt") == "今天天气真不错\n\n你好!\n"
+    assert wordbench("distance", "INTENTION", "EXECUTION", "--json") == {"distance": 5}
+    assert "C\t3\t2\t1*" in wordbench("distance", "ABC", "BC", "--explain")
+
+
+def test_spell_takes_dictionaries_markup_and_chinese(wordbench, speller, tmp_path):
+    (tmp_path / "t.tex").write_text("A glorpt \\cite{smth}. % commnt\n今天天汽很好。", "gb18030")
+    (tmp_path / "w.txt").write_text("glorpt")
+    (finding,) = wordbench("spell", "t.tex", "--dictionary", "w.txt", "--json")
+    assert (finding["word"], finding["suggestions"][0], finding["kind"]) == (
+        "汽",
+        "气",
+        "character",
+    )
+
+
 def test_spell(wordbench, speller, tmp_path):
     (tmp_path / "t.txt").write_bytes("🌵 a smal pot\r\nfine\r\n".encode())
     (finding,) = wordbench("spell", "t.txt", "--json")

@@ -30,7 +30,8 @@ def open_window(nothing_leaks, qtbot, speller, monkeypatch):
     def open_window():
         window = MainWindow()
         windows.append(window)
-        window.editor.speller = speller
+        window.editor.checker.english = speller.english
+        window.editor.checker.chinese = speller.chinese
         window.show()
         window.projects.resume()
         window.activateWindow()

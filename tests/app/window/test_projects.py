@@ -45,10 +45,10 @@ def test_the_last_project_reopens_whole_after_its_files_have_gone(
     assert window.embeddings.map.projection and window.neural.model
     assert not window.isWindowModified()
     later.trigger("New project")
-    assert (window.workspace.corpus, window.neural.model, window.editor.field.lines()) == (
+    assert (window.workspace.corpus, window.neural.model, window.editor.field.text()) == (
         None,
         None,
-        [""],
+        "",
     )
     window.projects.open(window.projects.recent[0])
     later.wait()
@@ -77,7 +77,7 @@ def test_models_are_kept_renamed_used_elsewhere_and_deleted(user, window, story_
     user.choose(window.editor.models, "General + Trigrams")
     user.trigger("Delete…")
     assert tab.model.trie.order == 1
-    assert window.editor.models.currentText() == "General English"
+    assert window.editor.models.currentText() == "General"
     user.trigger("Delete…")
     assert tab.ready.isVisible() and user.why is None
 
@@ -135,7 +135,7 @@ def test_the_editors_text_survives_a_crash(user, window, open_window, qtbot, sto
     """
     assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 9
     window = open_window()
-    qtbot.waitUntil(lambda: window.editor.field.lines() == ["saved", "then 熊猫"])
+    qtbot.waitUntil(lambda: window.editor.field.text() == "saved\nthen 熊猫")
     qtbot.waitUntil(lambda: window.ngrams.model is not None)
     assert window.projects.folder == place and window.isWindowModified()
 
@@ -158,7 +158,7 @@ def test_recovered_text_is_asked_about_even_while_its_project_opens(
     user.will_answer(ask_to_save=None)
     window = open_window()
     assert not window.close()
-    assert window.editor.field.lines() == ["mine"]
+    assert window.editor.field.text() == "mine"
 
 
 def test_a_training_is_not_dropped_unasked(user, window, story_folder, place):

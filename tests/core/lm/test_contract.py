@@ -1,5 +1,6 @@
 """What every language model must do, so that every use works with it."""
 
+import dataclasses
 import math
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,6 +10,7 @@ import pytest
 from core import registry
 from core.lm.completion import complete, next_words, words_of
 from core.lm.generation import Sampling, generate
+from core.lm.mixture import windows_of
 from core.lm.perplexity import perplexity
 from core.lm.protocol import END, LanguageModel
 from core.lm.ranking import score_typed
@@ -164,7 +166,17 @@ def test_training_can_be_cancelled(model, stories):
 
 
 def test_it_can_drive_the_spelling_checker(model, speller):
-    (finding,) = speller.check("I saw guls build nests.", Progress())
-    general, ours = (speller.correct(finding, one).candidates[0] for one in (None, model))
-    assert ours.text == "gulls"
-    assert ours.posterior > 0.9 > general.posterior
+    def posterior(one):
+        (finding,) = one.correct(one.check("I saw guls build nests.", Progress()), Progress())
+        return next(c.posterior for c in finding.candidates if c.words == ("gulls",))
+
+    assert posterior(dataclasses.replace(speller, model=model)) > 0.9 > posterior(speller)
+
+
+def test_windows_score_as_their_words_do(model):
+    runs = [("The", "owls"), ("fly", "zebra"), ("Some",)], [("fly", "."), ("over",), (END,)]
+    words, windows, first = windows_of([(END, *run) for run in runs[0]], runs[1])
+    found = np.nansum(model.score_windows(words, windows, first), axis=1)
+    states = (model.advance(model.start(), [END, *run]) for run in runs[0])
+    alone = [model.score(state, [run])[0] for state, run in zip(states, runs[1], strict=True)]
+    assert found == pytest.approx(alone, rel=1e-4)

@@ -7,7 +7,7 @@ import pytest
 
 from core.lm.completion import next_words, words_of
 from core.lm.held_out import measure
-from core.lm.mixture import Member, mixed_scores
+from core.lm.mixture import Member, mixed_scores, windows_of
 from core.lm.perplexity import perplexity
 from core.lm.protocol import END
 from core.lm.unknown import spelling_log_probability
@@ -15,7 +15,7 @@ from core.ngram.settings import NgramSettings
 from core.ngram.train import train
 from core.progress import Progress
 from core.text import overlap
-from core.text.settings import CorpusSettings, SplitSettings
+from core.text.settings import WORDS_ONLY, CorpusSettings, SplitSettings
 from core.text.split import HeldOut, split
 from core.text.tokenizer import corpus_of
 from tests.helpers import story
@@ -63,9 +63,20 @@ def test_accepting_a_word_spaces_it_as_a_writer_would(corpus_c, text, word, resu
 
 def test_a_mixture_averages_each_word(corpus_c):
     unigram, bigram = (ngrams(corpus_c, order=n, smoothing="add-one") for n in (1, 2))
-    scores = mixed_scores([Member(unigram, 1), Member(bigram, 3)], ["owls"], [("hunt", "mice")])
+    scores = mixed_scores(
+        [Member(unigram, 1), Member(bigram, 3)], *windows_of([["owls"]], [["hunt", "mice"]])
+    )
     hunt, mice = 0.25 * 3 / 20 + 0.75 * 3 / 10, 0.25 * 3 / 20 + 0.75 * 2 / 10
     assert math.exp(scores[0]) == pytest.approx(hunt * mice)
+
+
+def test_a_member_abstains_from_what_it_leaves_out(corpus_c):
+    models = ngrams(corpus_of("owls hunt, too")), ngrams(corpus_c, view=WORDS_ONLY)
+    windows = windows_of([["hunt"]], [[","]])
+    both, one = (
+        mixed_scores([Member(m, 1) for m in some], *windows) for some in (models, models[:1])
+    )
+    assert both == one < -0.1
 
 
 def test_figures_say_when_they_come_from_training_text():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from nltk import lm
 
-from core.lm.mixture import Member, mixed_scores
+from core.lm.mixture import Member, mixed_scores, windows_of
 from core.lm.perplexity import perplexity
 from core.lm.protocol import END, UNKNOWN
 from core.lm.ranking import score_typed
@@ -112,7 +112,7 @@ def test_an_infinite_perplexity_names_its_cause(corpus_c):
 
 def test_a_member_that_says_impossible_spoils_no_mixture(corpus_c):
     members = [Member(ngrams(corpus_c, smoothing=name), 1) for name in ("mle", "kneser-ney")]
-    assert np.isfinite(mixed_scores(members, ["owls"], [("owls", "hunt", "mice")])).all()
+    assert np.isfinite(mixed_scores(members, *windows_of([["owls"]], [["owls", "hunt"]]))).all()
 
 
 def test_textbook_mode_by_hand(corpus_c):

@@ -1,8 +1,6 @@
-"""The text field: it underlines what the checker finds, and says when a mark is clicked."""
+"""The text field: it underlines findings, shows a ghost of the next word, and zooms."""
 
-from collections.abc import Iterator
-from itertools import accumulate
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import (
@@ -12,112 +10,167 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
-    QTextBlock,
     QTextCharFormat,
     QTextCursor,
+    QWheelEvent,
 )
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from app.i18n import tr
+from app.window.tabs.editor.marks import Checked, Marked
 from app.window.theme import colours, tint
-from app.window.widgets.text import scale_font
-from core.spelling.correction import Finding
-from core.spelling.lines import Findings, word_key
+from app.window.widgets.host import word_actions
+from app.window.widgets.text import Label, scale_font
+from core.spelling.findings import Kind
 
-_PARAGRAPH = "\u2029"
-
-
-class Marked(NamedTuple):
-    finding: Finding
-    cursor: QTextCursor  # selects the word, and follows it through edits
-
-    @property
-    def intact(self) -> bool:
-        return self.cursor.selectedText() == self.finding.word
+_SMALLEST, _LARGEST = 7, 60  # points
+_MOST_MARKS = 400  # in view
 
 
 class EditorField(QPlainTextEdit):
     mark_clicked = Signal(object)
-    view_changed = Signal()  # the text, or the part of it in view
+    word_finished = Signal()  # a space or a sign was typed after a letter
+    ghost_taken = Signal()
+    composed = Signal()
+    stepped = Signal(int)  # F7 has come through an open menu
 
     def __init__(self) -> None:
         super().__init__()
-        self.findings: Findings = {}
-        self.ignored: set[str] = set()
+        self.checked = Checked()
         self.marks: list[Marked] = []
         self.composing = False
-        self._typed_at = -1  # where the word still being typed ends
+        self.typed_at = -1  # where the caret stood after the last key that was typed
+        self.take_back: Callable[[], None] | None = None  # what a Backspace does, if it comes next
         self.setAccessibleName(tr("Editor"))
-        self.setPlaceholderText(tr("Type or paste some text. Misspelt words are underlined."))
+        self.setPlaceholderText(tr("Type or paste English or Chinese. Mistakes are underlined."))
         self.document().setDocumentMargin(16)
-        self.setTabChangesFocus(True)
         scale_font(self, 1.25)
-        self.textChanged.connect(self.view_changed)
-        self.verticalScrollBar().valueChanged.connect(self.view_changed)
-        self.verticalScrollBar().rangeChanged.connect(self.view_changed)
-        self.cursorPositionChanged.connect(self._leave_word)
+        self._usual_size = self.font().pointSizeF()
+        self.ghost = Label(role="muted")
+        self.ghost.setParent(self.viewport())
+        self.ghost.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.ghost.hide()
+        for signal in (
+            self.cursorPositionChanged,
+            self.textChanged,
+            self.verticalScrollBar().valueChanged,
+        ):
+            signal.connect(self.ghost.hide)
 
-    def lines(self) -> list[str]:
+    def text(self) -> str:
         """As typed: `toPlainText` would rewrite no-break spaces."""
-        return self.document().toRawText().split(_PARAGRAPH)
+        return self.document().toRawText().replace("\u2029", "\n")
 
-    def visible_lines(self) -> range:
-        last = self.cursorForPosition(QPoint(0, self.viewport().height())).blockNumber()
-        return range(self.firstVisibleBlock().blockNumber(), last + 1)
+    @property
+    def typing(self) -> bool:
+        cursor = self.textCursor()
+        return cursor.position() == self.typed_at and not cursor.hasSelection()
+
+    def line_to_caret(self) -> Checked:
+        cursor = self.textCursor()
+        cursor.clearSelection()
+        cursor.movePosition(QTextCursor.MoveOperation.StartOfBlock, QTextCursor.MoveMode.KeepAnchor)
+        return Checked(cursor.selectedText(), (), cursor.position())
+
+    def in_view(self) -> tuple[int, int]:
+        corners = QPoint(0, 0), self.viewport().rect().bottomRight()
+        first, last = (self.cursorForPosition(corner).position() for corner in corners)
+        return first, last
+
+    def show_findings(self, checked: Checked) -> None:
+        self.checked = checked
+        self.underline()
 
     def underline(self) -> None:
-        """Mark the findings of the lines in view."""
-        blocks = map(self.document().findBlockByNumber, self.visible_lines())
-        self.marks = [
-            mark
-            for block in blocks
-            for mark in self._marks_in(block)
-            if mark.cursor.selectionEnd() != self._typed_at
-        ]
-        style = QTextCharFormat()
-        style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
-        style.setUnderlineColor(QColor(colours().error))
-        style.setBackground(tint(colours().error, 0.1))
+        """Mark the findings in view. If they are of an older text, the old marks stay."""
+        checked = self.checked
+        if checked.text == self.text():
+            first, last = map(checked.index, self.in_view())
+            in_view = checked.findings[first : min(last + 1, first + _MOST_MARKS)]
+            self.marks = [checked.marked(one, self.document()) for one in in_view]
+        self.marks = [mark for mark in self.marks if mark.intact and not self._is_too_soon(mark)]
         selections = [QTextEdit.ExtraSelection() for _ in self.marks]
         for selection, mark in zip(selections, self.marks, strict=True):
+            colour = colours().error if mark.finding.kind is Kind.NON_WORD else colours().accent
+            style = QTextCharFormat()
+            style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+            style.setUnderlineColor(QColor(colour))
+            style.setBackground(tint(colour, 0.12))
             selection.cursor, selection.format = mark.cursor, style
-        self.setExtraSelections(selections)
+        if selections or self.extraSelections():
+            self.setExtraSelections(selections)
 
-    def next_mark(self) -> Marked | None:
-        """The first that ends at or after the caret, going round at the end of the text."""
-        cursor = self.textCursor()
-        after = cursor.selectionEnd() + cursor.hasSelection()
-        block = cursor.block()
-        for _ in range(self.blockCount() + 1):
-            for mark in self._marks_in(block):
-                if mark.cursor.selectionEnd() >= after:
-                    return mark
-            block = block.next()
-            if not block.isValid():
-                block, after = self.document().firstBlock(), 0
-        return None
+    def neighbouring_mark(self, step: int) -> Marked | None:
+        """The next one, or with -1 the one before, going round at the ends of the text."""
+        checked, cursor = self.checked, self.textCursor()
+        if not checked.findings or checked.text != self.text():
+            return None
+        at = checked.index(cursor.selectionEnd() + cursor.hasSelection())
+        at = at if step > 0 else checked.index(cursor.selectionStart() + 1) - 1
+        return checked.marked(checked.findings[at % len(checked.findings)], self.document())
 
-    def replace_all(self, text: str) -> None:
+    def replace(self, changes: Iterable[tuple[QTextCursor, str]]) -> None:
         """As one step that can be undone."""
-        cursor = self.textCursor()
-        cursor.select(QTextCursor.SelectionType.Document)
-        cursor.insertText(text)
-        self.moveCursor(QTextCursor.MoveOperation.Start)
+        whole = QTextCursor(self.document())
+        whole.beginEditBlock()
+        for cursor, text in changes:
+            cursor.insertText(text)
+        whole.endEditBlock()
+
+    def show_ghost(self, text: str) -> None:
+        self.ghost.setFont(self.font())
+        self.ghost.setText(text)
+        caret = self.cursorRect()
+        self.ghost.setGeometry(
+            caret.right() + 1, caret.top(), self.ghost.sizeHint().width(), caret.height()
+        )
+        self.ghost.setVisible(self.ghost.geometry().right() < self.viewport().width())
+
+    def zoom(self, steps: int) -> None:
+        """With 0, back to the usual size."""
+        font = self.font()
+        size = font.pointSizeF() * 1.1**steps if steps else self._usual_size
+        font.setPointSizeF(min(max(size, _SMALLEST), _LARGEST))
+        self.ghost.hide()
+        self.setFont(font)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.InsertLineSeparator):
-            self.insertPlainText(
-                "\n"
-            )  # Qt would put in U+2028, which other programs do not break at
+        key, text = event.key(), event.text()
+        take_back, self.take_back = self.take_back, None
+        if key == Qt.Key.Key_Backspace and take_back and self.typing:
+            take_back()
+        elif key == Qt.Key.Key_Tab and self.ghost.isVisible():
+            self.insertPlainText(self.ghost.text())
+            self.ghost_taken.emit()
+        elif key == Qt.Key.Key_Escape and self.ghost.isVisible():
+            self.ghost.hide()
+            return
+        elif key == Qt.Key.Key_F7:
+            self.stepped.emit(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+        elif key == Qt.Key.Key_Backtab:  # Tab belongs to the text
+            QWidget.focusNextPrevChild(self, False)
+        elif event.matches(QKeySequence.StandardKey.InsertLineSeparator):
+            self.insertPlainText("\n")  # Qt would put in U+2028, where other programs do not break
         else:
             super().keyPressEvent(event)
-        if event.text().isalpha() or event.text() == "'" or event.key() == Qt.Key.Key_Backspace:
-            self._typed_at = self.textCursor().position()
+        if text and (text.isprintable() or text in "\b\t\r"):
+            self.typed_at = self.textCursor().position()
+            if text in " \r.,;:!?)":
+                self.word_finished.emit()
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self.composing = bool(event.preeditString())
+        self.ghost.hide()
         super().inputMethodEvent(event)
-        self.view_changed.emit()
+        if event.commitString():
+            self.typed_at = self.textCursor().position()
+        self.composed.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier and event.angleDelta().y():
+            self.zoom(1 if event.angleDelta().y() > 0 else -1)
+        else:
+            super().wheelEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -126,18 +179,22 @@ class EditorField(QPlainTextEdit):
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         """Dropped files are the window's to load."""
-        return not any(
-            url.isLocalFile() for url in source.urls()
-        ) and super().canInsertFromMimeData(source)
+        files = any(url.isLocalFile() for url in source.urls())
+        return not files and super().canInsertFromMimeData(source)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if not self._click(event.pos()):
-            super().contextMenuEvent(event)
+            word, menu = self.cursorForPosition(event.pos()), self.createStandardContextMenu()
+            word.select(QTextCursor.SelectionType.WordUnderCursor)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addSeparator()
+            menu.addActions(word_actions(menu, word.selectedText) if word.hasSelection() else [])
+            menu.popup(event.globalPos())
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange:
-            self.view_changed.emit()
+        if event.type() == QEvent.Type.PaletteChange and self.marks:
+            self.underline()
 
     def _click(self, point: QPoint) -> bool:
         cursor = self.cursorForPosition(point)
@@ -150,19 +207,16 @@ class EditorField(QPlainTextEdit):
                 return True
         return False
 
-    def _leave_word(self) -> None:
-        if self._typed_at >= 0:
-            self._typed_at = -1
-            self.view_changed.emit()
-
-    def _marks_in(self, block: QTextBlock) -> Iterator[Marked]:
-        text = block.text()
-        if findings := self.findings.get(text):
-            # Findings count code points, and Qt counts UTF-16 units.
-            units = list(accumulate((1 + (c > "\uffff") for c in text), initial=block.position()))
-            for finding in findings:
-                if word_key(finding.word) not in self.ignored:
-                    cursor = QTextCursor(block)
-                    cursor.setPosition(units[finding.start])
-                    cursor.setPosition(units[finding.end], QTextCursor.MoveMode.KeepAnchor)
-                    yield Marked(finding, cursor)
+    def _is_too_soon(self, mark: Marked) -> bool:
+        """The word still being typed is left alone, and so is one that it will be context for."""
+        end = mark.cursor.selectionEnd()
+        if not (0 <= self.typed_at - end <= 20 and self.typing):
+            return False
+        since = "".join(map(self.document().characterAt, range(end, self.typed_at)))
+        if mark.finding.kind is Kind.NON_WORD:
+            return not since
+        return (
+            len(since) < 2
+            if mark.finding.kind is Kind.CHARACTER
+            else since[1:].isalpha() or not since
+        )

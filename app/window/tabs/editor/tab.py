@@ -1,33 +1,46 @@
-"""The Editor tab: live spelling correction."""
+"""The Editor tab: a text editor with live correction."""
 
 import dataclasses
+from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QKeySequence, QShowEvent, QTextCursor
+from PySide6.QtGui import QAction, QKeySequence, QShowEvent, QTextCursor
+from PySide6.QtWidgets import QWidget
 
-from app.folders import cache_folder
-from app.i18n import shown, tr
-from app.window.jobs import Lane
+from app.i18n import tr
 from app.window.tabs.base import Tab
-from app.window.tabs.editor.field import EditorField, Marked
-from app.window.tabs.editor.menu import CorrectionMenu
-from app.window.widgets import dialogs
+from app.window.tabs.editor.assistant import Assistant
+from app.window.tabs.editor.checker import Checker
+from app.window.tabs.editor.corrections import Corrections
+from app.window.tabs.editor.dictionaries import DictionariesButton
+from app.window.tabs.editor.distance import DistancePage
+from app.window.tabs.editor.field import EditorField
+from app.window.tabs.editor.files import TextFiles
+from app.window.tabs.editor.find import FindBar
 from app.window.widgets.choice import Choice
-from app.window.widgets.layout import column, row
-from app.window.widgets.text import ElidedLabel, Label, button
+from app.window.widgets.form import SettingsForm
+from app.window.widgets.layout import row
+from app.window.widgets.pages import Page, Pages
+from app.window.widgets.text import ElidedLabel, Label, button, menu_button
 from app.window.workspace import Workspace
 from core.lm.protocol import LanguageModel
-from core.messages import msg, plural
-from core.spelling.correction import Candidate, Correction
-from core.spelling.lines import Findings, check_lines, word_key
-from core.spelling.speller import Speller, english_speller
-from core.storage.atomic import write_bytes
-from core.text.load import read_plain
+from core.messages import UserError, msg
+from core.spelling.findings import Kind
+from core.spelling.settings import CheckerSettings
 
 _EXAMPLE = (
-    "I beleive that the libary opens tomorow, so we can meet there.\n\n"
-    "The same slip can want two corrections: a peice of cake, but war and peice."
+    "I beleive that the libary opens tomorow, so we can meet over their.\n\n"
+    "The same slip can want two corrections: a peice of cake, but war and peice.\n\n"
+    "It is a apple from the the garden, and it looks beau tiful.\n\n"
+    "今天天汽很好，我们都很高心。"
 )
+
+
+class TextPage(Page[None]):
+    title = msg("Text")
+
+    def clear(self) -> None:
+        pass
 
 
 class EditorTab(Tab):
@@ -35,197 +48,147 @@ class EditorTab(Tab):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.speller: Speller | None = None
-        self._known: Findings = {}
-        self._preparing, self._opening = self.task(Lane.LOADING), self.task(Lane.LOADING)
-        self._preparing.lasting = True
-        self._checking, self._correcting = self.task(Lane.QUERY), self.task(Lane.QUERY)
-        self._pause = QTimer(self, singleShot=True, interval=90)
-        self._pause.timeout.connect(self._check)
-        self._flushing = QTimer(self, singleShot=True, interval=400)
-        self._flushing.timeout.connect(self._flush)
-        self._ignored: set[str] = set()
-
-        self.field = EditorField()
-        self.entry = self.field
-        self.field.view_changed.connect(self._pause.start)
-        self.field.mark_clicked.connect(self._offer)
-        self.field.cursorPositionChanged.connect(self._correcting.cancel)
-        self.field.textChanged.connect(self._note_edit)
-        self._edited = False
-        workspace.flush_wanted.connect(self._flush)
-        workspace.replaced.connect(self._take_text)
-        workspace.changed.connect(self._follow_dictionary)
-        self.status = ElidedLabel(role="muted")
-        self.models = Choice(tr("Context model"))
+        self.field = self.entry = field = EditorField()
+        self.files, self.checker = TextFiles(self, field), Checker(workspace, field)
+        self.assistant = Assistant(workspace, field, self.checker)
+        self.corrections = Corrections(self, field, self.checker)
+        self.finder, self.distance = FindBar(field), DistancePage(workspace)
+        self.name, self.status = ElidedLabel(role="muted"), ElidedLabel(role="muted")
+        self.text_page = TextPage(workspace)
+        self.text_page.build(self._build_tools(), self.finder, field, self.status, stretch=field)
+        self.text_page.setFocusProxy(field)
+        self.sections = Pages(self.text_page, self.distance)
+        self.build(self._build_sidebar(), self.sections)
+        self._add_shortcuts()
+        self.checker.failed.connect(self.error.say)
+        self.checker.changed.connect(self._describe)
+        workspace.changed.connect(self._describe)
         workspace.models_changed.connect(self._list_models)
+        workspace.replaced.connect(self._take_choices)
         self._list_models()
-        self.next_button = button(tr("Next misspelling"), self.go_to_next, "main")
-        self.next_button.setShortcut(QKeySequence("F7"))
-        self.example_button = button(tr("Add an example"), self._add_example)
-        about = tr(
-            "A model that you train can join the general one, to favour the words of your text."
-        )
-        hint = tr("Click an underlined word, or press F7, for its corrections. English is checked.")
-        self.build(
-            [
-                Label(tr("Context model"), "heading"),
-                self.models,
-                Label(about, "muted", wrap=True),
-                self.next_button,
-                Label(hint, "muted", wrap=True),
-                Label(tr("Text"), "heading"),
-                row(button(tr("Open…"), self.open_file), button(tr("Save as…"), self.save_file)),
-                self.example_button,
-                button(tr("Personal dictionary…"), self.edit_dictionary),
-            ],
-            column(self.field, self.status, stretch=self.field),
-        )
-
-    def prepare(self) -> None:
-        """Get the checker ready, in the background."""
-        if self.speller is None and not self._preparing.busy:
-            self.status.setText(tr("The spelling checker is not ready yet."))
-            cache = cache_folder()
-            self._preparing.start(
-                lambda progress: english_speller(cache, progress),
-                self._ready,
-                msg("Spelling checker"),
-            )
+        self._describe()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self.prepare()
-        self._pause.start()
+        self.checker.prepare()
 
-    def go_to_next(self) -> None:
-        self.field.setFocus()
-        if mark := self.field.next_mark():
-            self.field.setTextCursor(mark.cursor)
-            self._offer(mark)
-
-    def open_file(self) -> None:
-        def show(text: str) -> None:
-            self.field.replace_all(text)
-            self.workspace.explain(self, None)
-
-        path = dialogs.ask_open_path(self, tr("Open a text file"))
-        question = tr(
-            "Replace the editor's text? Undo brings it back, until you close the project."
+    def _build_tools(self) -> QWidget:
+        files, field = self.files, self.field
+        more = {
+            tr("New text"): files.new,
+            tr("Save as…"): files.save_as,
+            tr("Export corrections…"): self.corrections.export,
+            tr("Add an example"): self._add_example,
+        }
+        undo, redo = (
+            button(tr("Undo"), field.undo, "small"),
+            button(tr("Redo"), field.redo, "small"),
         )
-        if path and (self.field.document().isEmpty() or dialogs.confirm(self, question)):
-            self._opening.start(
-                lambda _: read_plain(path), show, msg("Opening {name}", name=path.name)
-            )
+        for one, signal in ((undo, field.undoAvailable), (redo, field.redoAvailable)):
+            one.setEnabled(False)
+            signal.connect(one.setEnabled)
+        return row(
+            button(tr("Open…"), files.open, "small"),
+            button(tr("Save"), files.save, "small"),
+            menu_button(tr("More"), more),
+            *(self.name, undo, redo),
+            button(tr("Find"), self.finder.enter, "small", tr("Find and replace (Ctrl+F)")),
+            button("−", lambda: field.zoom(-1), "small", tr("Zoom out (Ctrl+−)")),
+            button("+", lambda: field.zoom(1), "small", tr("Zoom in (Ctrl++)")),
+            stretch=self.name,
+        )
 
-    def save_file(self) -> None:
-        if path := dialogs.ask_save_path(self, tr("Save text"), "", {".txt": tr("UTF-8 text")}):
-            data = "\n".join(self.field.lines()).encode(errors="replace")
-            self.save(path, lambda _: write_bytes(path, data))
+    def _build_sidebar(self) -> list[QWidget]:
+        corrections, on_text = self.corrections, self._on_text
+        self.models = Choice(tr("A model that you have trained, to mix with the general ones"))
+        self.models.activated.connect(self._note_choices)
+        self.form = SettingsForm(CheckerSettings())
+        self.form.changed.connect(self._note_choices)
+        self.dictionaries = DictionariesButton(self)
+        return [
+            Label(tr("Corrections"), "heading"),
+            button(tr("Next mistake"), on_text(lambda: corrections.step(1)), "main", "F7"),
+            row(
+                button(tr("Previous"), on_text(lambda: corrections.step(-1)), tip="Shift+F7"),
+                button(tr("Fix all…"), on_text(corrections.fix_all)),
+            ),
+            button(tr("Pinyin to characters"), on_text(corrections.read_pinyin), tip="Ctrl+P"),
+            Label(tr("Context model"), "heading"),
+            self.models,
+            Label(tr("Settings"), "heading"),
+            self.form,
+            self.dictionaries,
+        ]
+
+    def _add_shortcuts(self) -> None:
+        key = QKeySequence.StandardKey
+        for keys, call in (
+            (["F7"], lambda: self.corrections.step(1)),
+            (["Shift+F7"], lambda: self.corrections.step(-1)),
+            (["Ctrl+P"], self.corrections.read_pinyin),
+            (["Ctrl+F", "Ctrl+H"], self.finder.enter),
+            ([key.FindNext], lambda: self.finder.go(1)),
+            ([key.FindPrevious], lambda: self.finder.go(-1)),
+            (["Ctrl++", "Ctrl+="], lambda: self.field.zoom(1)),
+            (["Ctrl+-"], lambda: self.field.zoom(-1)),
+            (["Ctrl+0"], lambda: self.field.zoom(0)),
+        ):
+            action = QAction(self)
+            action.setShortcuts([QKeySequence(one) for one in keys])
+            action.triggered.connect(self._on_text(call))
+            self.addAction(action)
+
+    def _on_text(self, call: Callable[[], object]) -> Callable[[], object]:
+        def act() -> None:
+            self.sections.setCurrentWidget(self.text_page)
+            self.notice.say()
+            call()
+
+        return act
 
     def _add_example(self) -> None:
         self.field.moveCursor(QTextCursor.MoveOperation.End)
         self.field.insertPlainText(("" if self.field.document().isEmpty() else "\n\n") + _EXAMPLE)
         self.field.setFocus()
 
-    def edit_dictionary(self) -> None:
-        title, hint = tr("Personal dictionary"), tr("These words are never underlined. One a line.")
-        words = dialogs.ask_words(self, title, hint, self.workspace.project.dictionary)
-        if words is not None:
-            self._set_dictionary(words)
-
-    def _set_dictionary(self, words: tuple[str, ...]) -> None:
-        self.workspace.update(dataclasses.replace(self.workspace.project, dictionary=words))
-
-    def _follow_dictionary(self) -> None:
-        accepted = self._ignored | set(map(word_key, self.workspace.project.dictionary))
-        if accepted != self.field.ignored:
-            self.field.ignored = accepted
-            self._pause.start()
-
-    def _note_edit(self) -> None:
-        self._edited = True
-        if not self._flushing.isActive():
-            self._flushing.start()
-
-    def _flush(self) -> None:
-        if self._edited:
-            self._edited, text = False, "\n".join(self.field.lines())
-            self.workspace.update(dataclasses.replace(self.workspace.project, editor_text=text))
-
-    def _take_text(self) -> None:
-        self._ignored = set()
-        self.field.setPlainText(self.workspace.project.editor_text)
-        self._edited = False
-        self._follow_dictionary()
-        self.workspace.explain(self, None)
-
-    def _list_models(self) -> None:
+    def _list_models(self, chosen: object = ...) -> None:
         entries = (e for e in self.workspace.project.models if isinstance(e.model, LanguageModel))
         ours = ((tr("General + {model}", model=entry.name), entry.id) for entry in entries)
-        self.models.offer([(tr("General English"), ""), *ours])
+        self.models.offer([(tr("General"), ""), *ours], chosen)
+        self._choose()
 
-    def _ready(self, speller: Speller) -> None:
-        self.speller = speller
-        self._check()
+    def _take_choices(self) -> None:
+        choices = self.workspace.project.editor_choices
+        try:
+            self.form.show_settings(CheckerSettings().updated(choices))
+        except UserError:  # the project's index was edited by hand
+            self.form.show_settings(CheckerSettings())
+        self._list_models(choices.get("model", ""))
 
-    def _check(self) -> None:
-        if (speller := self.speller) is None:
-            self.prepare()
-        elif not self.field.composing:
-            lines, visible, known = self.field.lines(), self.field.visible_lines(), self._known
-            self._checking.start(
-                lambda progress: check_lines(speller, lines, visible, known, progress),
-                lambda findings: self._show_all(lines, findings),
-                on_partial=self._show_some,
+    def _note_choices(self) -> None:
+        choices = self.form.settings().record() | {"model": self.models.value}
+        self.workspace.update(dataclasses.replace(self.workspace.project, editor_choices=choices))
+        self._choose()
+
+    def _choose(self) -> None:
+        entry = self.workspace.project.find_model(self.models.value)
+        self.assistant.settings = self.form.settings()
+        self.checker.choose(self.form.settings(), entry.model if entry else None)
+
+    def _describe(self) -> None:
+        project, findings = self.workspace.project, self.field.checked.findings
+        name = ""
+        if link := project.editor_file:
+            name = (
+                f"{Path(link.path).name}{'' if project.text_is_on_file else ' •'} · {link.encoding}"
             )
-
-    def _show_some(self, findings: Findings) -> None:
-        self.field.findings.update(findings)
-        if not self._pause.isActive():  # else the text has changed, and the old marks follow it
-            self.field.underline()
-
-    def _show_all(self, lines: list[str], findings: Findings) -> None:
-        self.field.findings, self._known = findings, dict(findings)
-        words = (word_key(finding.word) for line in lines for finding in findings[line])
-        count = sum(word not in self.field.ignored for word in words)
-        found = plural("{count:,} misspelling", "{count:,} misspellings", count=count)
-        self.status.setText(shown(found) if count else tr("No misspellings found."))
-
-    def _offer(self, mark: Marked) -> None:
-        if speller := self.speller:
-            entry = self.workspace.project.find_model(self.models.value)
-            model = entry.model if entry else None
-            self._correcting.start(
-                lambda _: speller.correct(mark.finding, model),
-                lambda correction: self._show_menu(mark, correction),
-            )
-
-    def _show_menu(self, mark: Marked, correction: Correction) -> None:
-        def explain(candidate: Candidate) -> None:
-            self.workspace.explain(self, lambda: correction.explain(candidate))
-
-        def replace(candidate: Candidate) -> None:
-            if mark.intact:
-                mark.cursor.insertText(candidate.text)
-                self.field.setTextCursor(mark.cursor)
-
-        if not mark.intact or not self.isVisible():
-            return
-        menu = CorrectionMenu(correction, self.field)
-        menu.pointed_at.connect(explain)
-        menu.chosen.connect(replace)
-        menu.ignored.connect(lambda: self._ignore(mark.finding.word))
-        menu.added.connect(
-            lambda: self._set_dictionary((*self.workspace.project.dictionary, mark.finding.word))
+        self.name.setText(name)
+        red = sum(one.kind is Kind.NON_WORD for one in findings)
+        status = tr(
+            "Not words: {red:,} · wrong in context: {blue:,}", red=red, blue=len(findings) - red
         )
-        start = QTextCursor(mark.cursor)
-        start.setPosition(mark.cursor.selectionStart())
-        menu.popup(self.field.viewport().mapToGlobal(self.field.cursorRect(start).bottomLeft()))
-        if correction.suggestions:
-            menu.setActiveAction(menu.actions()[0])
-            explain(correction.suggestions[0])
-
-    def _ignore(self, word: str) -> None:
-        self._ignored.add(word_key(word))
-        self._follow_dictionary()
+        if not self.checker.speller:
+            status = tr("The spelling checker is not ready yet.")
+        self.status.setText(
+            status if findings or not self.checker.speller else tr("No mistakes found.")
+        )

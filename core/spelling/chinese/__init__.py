@@ -1,0 +1,1 @@
+"""What the checker knows of general Chinese: wrong characters, and pinyin."""

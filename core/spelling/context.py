@@ -1,0 +1,92 @@
+"""Weighing candidates by their context: P(typed | word) × P(word | context)."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from core.lm.mixture import Member, mixed_scores, windows_of
+from core.spelling.alternatives import Alternatives
+from core.spelling.findings import NEAR_CERTAIN, Candidate, Cause, Finding
+from core.spelling.tokens import Tokens
+from core.text.ranges import offsets_of
+
+_SCREEN_REACH = 2
+
+
+def in_context(
+    members: Sequence[Member], findings: Sequence[Finding], power: float
+) -> list[Finding]:
+    """The findings, with their candidates ranked by the models."""
+    rows = [(one.before, c.words, one.after) for one in findings for c in one.candidates or ()]
+    if not rows:
+        return list(findings)
+    scores = iter(mixed_scores(members, *windows_of(*zip(*rows, strict=True))).tolist())
+    return [
+        ranked(one, [c._replace(log_context=next(scores)) for c in one.candidates or ()], power)
+        for one in findings
+    ]
+
+
+def ranked(finding: Finding, candidates: Sequence[Candidate], power: float) -> Finding:
+    scores = np.array([one.log_channel + power * one.log_context for one in candidates])
+    shares = np.exp(scores - scores.max(initial=-np.inf))
+    weighed = (
+        c._replace(posterior=p)
+        for c, p in zip(candidates, (shares / shares.sum()).tolist(), strict=True)
+    )
+    best_first = tuple(sorted(weighed, key=lambda one: -one.posterior))
+    return dataclasses.replace(finding, candidates=best_first, power=power)
+
+
+def suspects(
+    tokens: Tokens,
+    eligible: np.ndarray,
+    alternatives: Alternatives,
+    screen: Sequence[Member],
+    margin: float,
+) -> Iterator[tuple[int, list[int]]]:
+    """The places where some alternative is not far behind, each with those entries of the table.
+
+    This first look is in bulk, with few models and little context, since it sees every token.
+    """
+    rows = np.array([alternatives.rows.get(word.lower(), -1) for word in tokens.words])[tokens.ids]
+    counts = np.diff(alternatives.offsets)[rows] * (eligible & (rows >= 0))
+    places = np.flatnonzero(counts)
+    if not len(places):
+        return
+    sites = np.repeat(np.arange(len(places)), counts[places])
+    entries = (alternatives.offsets[rows[places]] - offsets_of(counts[places])[:-1])[sites]
+    entries += np.arange(len(sites))
+    typed = tokens.windows(places, _SCREEN_REACH)
+    others = typed[sites]
+    others[:, _SCREEN_REACH] = len(tokens.words) + alternatives.meant[entries]
+    words, windows = tokens.words + alternatives.words, np.vstack([typed, others])
+    scores = mixed_scores(screen, words, windows, _SCREEN_REACH)
+    odds = alternatives.log_channel[entries] + scores[len(places) :] - scores[sites]
+    kept = odds > -margin
+    chosen, firsts = np.unique(sites[kept], return_index=True)
+    groups = np.split(entries[kept], firsts[1:])
+    yield from zip(places[chosen].tolist(), map(np.ndarray.tolist, groups), strict=False)
+
+
+def as_typed(tokens: Tokens, first: int, end: int, log_channel: float = 0.0) -> Candidate:
+    return Candidate(tuple(map(tokens.word, range(first, end))), Cause.NONE, log_channel)
+
+
+def convincing(findings: Sequence[Finding], least: float) -> list[Finding]:
+    """Those with a change whose posterior is at least so high. Of two side by side, the surer.
+
+    One wrong word makes its neighbours look wrong too.
+    """
+
+    def sureness(finding: Finding) -> float:
+        return finding.suggestions[0].posterior
+
+    kept: list[Finding] = []
+    for finding in sorted((f for f in findings if sureness(f) >= least), key=lambda f: f.start):
+        if kept and finding.start - kept[-1].end <= 1:
+            kept[-1] = max(kept[-1], finding, key=sureness)
+        else:
+            kept.append(finding)
+    return [dataclasses.replace(one, safe=sureness(one) >= NEAR_CERTAIN) for one in kept]

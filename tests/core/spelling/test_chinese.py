@@ -1,0 +1,73 @@
+import dataclasses
+
+import pytest
+
+from core import registry
+from core.neural.settings import NeuralSettings
+from core.ngram.settings import NgramSettings
+from core.progress import Progress
+from core.spelling.chinese.pinyin import read_line
+from core.spelling.explain import explain
+from core.text.tokenizer import corpus_of
+from tests.helpers import assert_adds_up
+
+
+def marks(speller, text):
+    return [(one.start, one.word, one.fix) for one in speller.check(text, Progress())]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("今天天汽很好。", [(3, "汽", "气")]),
+        ("🌵 OK，我们都很高心。", [(10, "心", "兴")]),
+        ("我們都很高心，天氣很好。", [(5, "心", "興")]),
+        ("今天天气真不错，她很高兴。", []),
+    ],
+)
+def test_characters_that_are_wrong_in_context(speller, text, expected):
+    assert marks(speller, text) == expected
+    for finding in speller.check(text, Progress()):
+        assert_adds_up(
+            explain(speller, finding, finding.suggestions[0]), finding.suggestions[0].posterior
+        )
+
+
+def test_the_user_s_own_words_are_never_marked(speller):
+    mine = dataclasses.replace(speller, personal=("岚汐谷", "天汽"))
+    assert marks(mine, "我们明天去岚汐谷。今天天汽很好。") == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("jintiantianqizhenbucuo", "今天天气真不错"),
+        ("Nǐ hǎo，wo3 shi4 xue2sheng。", "你好，我是学生。"),
+        ("lvse de shumu AI hello 12", "绿色的树木 AI hello 12"),
+        ("我在xi'an工作", "我在西安工作"),
+        ("", ""),
+    ],
+)
+def test_pinyin_to_characters(speller, typed, read):
+    text, found = read_line(speller.chinese, speller.chinese_members, typed, Progress())
+    assert text == read
+    for one in found:
+        assert typed[one.start : one.end] == one.word
+        assert_adds_up(explain(None, one, one.suggestions[0]), one.suggestions[0].posterior)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        NgramSettings(),
+        NgramSettings("word"),
+        NeuralSettings("character", epochs=30, size=16, learning_rate=0.05),
+    ],
+)
+def test_any_model_can_teach_it_a_name(speller, settings):
+    model = registry.train(corpus_of("我们去蓝溪谷。他们去蓝溪谷。" * 300), settings, Progress())
+    general, taught = (
+        read_line(speller.chinese, one.chinese_members, "womenqulanxigu", Progress())[0]
+        for one in (speller, dataclasses.replace(speller, model=model))
+    )
+    assert general != taught == "我们去蓝溪谷"
