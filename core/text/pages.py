@@ -17,7 +17,8 @@ class Mark(NamedTuple):
     start: int
     end: int
     key: int
-    strength: float  # from 0 to 1
+    strength: float  # from -1 to 1
+    keys: tuple[int, ...] = ()  # all that it stands for, if that is more than `key`
 
 
 class Page(NamedTuple):

@@ -1,9 +1,9 @@
 """How a model reads tokens: what each becomes under a view, as a word or as characters."""
 
-import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -34,12 +34,10 @@ class Stream:
     document_offsets: np.ndarray  # into `ids`; every document of the corpus is here
     pieces: Pieces  # the ids that each surface type became
 
-    @functools.cached_property
+    @property
     def id_of_type(self) -> np.ndarray:
         """When reading words: the id of each surface type, or -1 if it has none."""
-        ids = np.full(len(self.pieces.offsets) - 1, -1, np.int32)
-        ids[self.pieces.lengths > 0] = self.pieces.ids
-        return ids
+        return self.pieces.single_ids
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,8 @@ class Reading:
         """A token under the view; empty if the view leaves it out."""
         if self.tokens.pretokenized:
             return token
-        token = self._plain(token)
+        if not token.isascii():
+            token = self._plain(token)
         if not is_word(token):
             return token if self.view.punctuation else ""
         if self.view.numbers != "keep" and _NUMBER.fullmatch(token):
@@ -79,29 +78,30 @@ class Reading:
         """The viewed words of a short text, such as a query."""
         return [form for sentence in self.sentences(text) for form in sentence]
 
-    def read(self, corpus: Corpus, progress: Progress) -> Stream:
-        """The corpus under this view, with a vocabulary of all that occurs in it."""
-        symbols: list[Sequence[str]] = []
+    def vocabulary(self, corpus: Corpus, progress: Progress) -> tuple[Vocabulary, Pieces]:
+        """All that occurs in the corpus under this view, and what each surface type becomes."""
+        symbols: list[Any] = []
+        convert = self.form if self.unit == "word" else self.symbols
         used = corpus.type_counts.tolist()
         for first in range(0, len(used), _TYPES_PER_UPDATE):
-            progress.update(0.6 * first / len(used))
+            progress.update(0.8 * first / len(used))
             part = slice(first, first + _TYPES_PER_UPDATE)
             counted = zip(corpus.types[part], used[part], strict=True)
-            symbols += [self.symbols(text) if count else () for text, count in counted]
-        pieces = Pieces.of(symbols)
+            symbols += [convert(text) if count else "" for text, count in counted]
+        pieces = Pieces.of_words(symbols) if self.unit == "word" else Pieces.of(symbols)
         if not pieces.types:
             raise UserError(msg("The text has no words, or the settings leave all of them out."))
-        progress.update(0.7)
+        progress.update(0.9)
+        pieces, counts = pieces.by_count(corpus.type_counts)
+        return Vocabulary(pieces.types, counts, self._usual_forms(corpus, pieces)), pieces
 
-        weights = np.repeat(corpus.type_counts, pieces.lengths)
-        counts = np.bincount(pieces.ids, weights, len(pieces.types)).astype(np.int64)
-        order = np.argsort(-counts, kind="stable")
-        words = [pieces.types[i] for i in order.tolist()]
-        pieces = Pieces(words, np.argsort(order).astype(np.int32)[pieces.ids], pieces.offsets)
+    def read(self, corpus: Corpus, progress: Progress) -> Stream:
+        """The corpus under this view, with a vocabulary of all that occurs in it."""
+        vocabulary, pieces = self.vocabulary(corpus, progress.part(0, 0.8))
         progress.update(0.8)
         offsets = pieces.regroup(corpus.ids, corpus.sentence_offsets)
         return Stream(
-            vocabulary=Vocabulary(words, counts[order], self._usual_forms(corpus, pieces)),
+            vocabulary=vocabulary,
             ids=pieces.expand(corpus.ids),
             sentence_offsets=offsets[np.diff(offsets, prepend=-1) > 0],
             document_offsets=offsets[corpus.document_offsets],
