@@ -15,7 +15,7 @@ from app.window.menus import add_menus
 from app.window.projects import Projects
 from app.window.tabs.base import Tab
 from app.window.tabs.corpus.tab import CorpusTab
-from app.window.tabs.documents import DocumentsTab
+from app.window.tabs.documents.tab import DocumentsTab
 from app.window.tabs.editor.tab import EditorTab
 from app.window.tabs.embeddings.tab import EmbeddingsTab
 from app.window.tabs.neural import NeuralTab

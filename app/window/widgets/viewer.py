@@ -2,17 +2,29 @@
 
 from collections.abc import Callable, Collection
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QTextCharFormat, QTextCursor
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QToolButton, QVBoxLayout, QWidget
 
 from app.i18n import tr
 from app.window.theme import colours, tint
 from app.window.widgets.layout import GAP, row
 from app.window.widgets.text import ElidedLabel, Label
-from core.text.pages import Page
+from core.text.pages import Mark, Page
 
 _KEY = QTextCharFormat.Property.UserProperty
+
+
+def _is_chosen(mark: Mark, chosen: Collection[int]) -> bool:
+    return any(key in chosen for key in (mark.key, *mark.keys))
+
+
+def shade(mark: Mark, chosen: Collection[int]) -> QColor:
+    """Orange if it is chosen; otherwise blue by its strength, or grey if that is negative."""
+    c = colours()
+    if _is_chosen(mark, chosen):
+        return tint(c.second, 0.45)
+    return tint(c.accent if mark.strength > 0 else c.muted, 0.42 * abs(mark.strength))
 
 
 class _Text(QPlainTextEdit):
@@ -70,17 +82,30 @@ class DocumentViewer(QWidget):
         if event.type() == QEvent.Type.PaletteChange and self._colours is not colours():
             self._show(self._page)
 
-    def choose(self, keys: Collection[int]) -> None:
-        """Let other marks stand out, without moving the page."""
-        position = self.text.verticalScrollBar().value()
-        self._chosen = keys
-        self._show(self._page)
-        self.text.verticalScrollBar().setValue(position)
+    def choose(self, keys: Collection[int]) -> bool:
+        """Let other marks stand out, and bring one into view. Says whether this page has any."""
+        bar = self.text.verticalScrollBar()
+        position, self._chosen = bar.value(), keys
+        places = self._show(self._page)
+        centred = bar.value()
+        bar.setValue(position)
+        top, bottom = (self.text.cursorForPosition(corner).position() for corner in self._corners())
+        if places and not any(top <= place <= bottom for place in places):
+            bar.setValue(centred)
+        return bool(places)
+
+    def turn_to(self, number: int) -> None:
+        if self._pages:
+            self._show(self._pages(number))
+
+    def _corners(self) -> tuple[QPoint, QPoint]:
+        area = self.text.viewport().rect()
+        return area.topLeft(), area.bottomRight()
 
     def _arrow(self, arrow: Qt.ArrowType, name: str, step: int) -> QToolButton:
         def turn() -> None:
-            if self._page and self._pages:
-                self._show(self._pages(self._page.number + step))
+            if self._page:
+                self.turn_to(self._page.number + step)
 
         widget = QToolButton(arrowType=arrow, autoRaise=True)
         widget.setToolTip(name)
@@ -88,40 +113,39 @@ class DocumentViewer(QWidget):
         widget.clicked.connect(turn)
         return widget
 
-    def _show(self, page: Page | None) -> None:
+    def _show(self, page: Page | None) -> list[int]:
+        """Returns the places of the chosen marks."""
         self._page, self._colours = page, colours()
         number, pages = (page.number + 1, page.pages) if page else (1, 1)
         self.place.setText(tr("{page} of {pages}", page=number, pages=pages) if page else "")
         self.back.setEnabled(number > 1)
         self.forward.setEnabled(number < pages)
         self.text.clear()
-        if page:
-            self._write(page)
+        return self._write(page) if page else []
 
-    def _write(self, page: Page) -> None:
+    def _write(self, page: Page) -> list[int]:
         cursor, plain = QTextCursor(self.text.document()), QTextCharFormat()
-        formats: dict[int, QTextCharFormat] = {}
-        at, first_chosen = 0, None
+        formats: dict[tuple, QTextCharFormat] = {}
+        at, places = 0, []
         cursor.beginEditBlock()
-        for start, end, key, strength in page.marks:
+        for mark in page.marks:
+            start, end, key = mark.start, mark.end, mark[2:]
             if key not in formats:
-                formats[key] = self._format(key, strength)
+                formats[key] = self._format(mark)
             cursor.insertText(page.text[at:start], plain)
-            if first_chosen is None and key in self._chosen:
-                first_chosen = cursor.position()
+            if _is_chosen(mark, self._chosen):
+                places.append(cursor.position())
             cursor.insertText(page.text[start:end], formats[key])
             at = end
         cursor.insertText(page.text[at:], plain)
         cursor.endEditBlock()
-        cursor.setPosition(first_chosen or 0)
+        cursor.setPosition(places[0] if places else 0)
         self.text.setTextCursor(cursor)
         self.text.centerCursor()
+        return places
 
-    def _format(self, key: int, strength: float) -> QTextCharFormat:
+    def _format(self, mark: Mark) -> QTextCharFormat:
         result = QTextCharFormat()
-        result.setProperty(_KEY, key)
-        if key in self._chosen:
-            result.setBackground(tint(self._colours.second, 0.5))
-        else:
-            result.setBackground(tint(self._colours.accent, 0.36 * strength))
+        result.setProperty(_KEY, mark.key)
+        result.setBackground(shade(mark, self._chosen))
         return result

@@ -39,7 +39,7 @@ class EmbeddingsTab(ModelTab[EmbeddingSettings]):
         self._finding = Task(workspace.jobs, Lane.QUERY, self)
         self._finding.failed.connect(self._show_none)
         self.map = WordMap()
-        self.map.word_clicked.connect(self._choose)
+        self.map.point_clicked.connect(self._choose)
         self._marking = QTimer(self, singleShot=True, interval=250)  # the map is slow for typing
         self._marking.timeout.connect(self._mark)
         self.query = query_field(tr("Find a word"))

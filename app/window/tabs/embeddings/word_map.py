@@ -4,28 +4,21 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.backend_bases import MouseButton
 from matplotlib.font_manager import FontProperties
 from matplotlib.text import Annotation
 from matplotlib.textpath import text_to_path
-from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 
 from app.i18n import tr
-from app.window.widgets.plot import Plot
-from app.window.widgets.text import Label
+from app.window.widgets.point_map import PointMap
 from core.embeddings.projection import Projection
 
 _MOST_LABELS = 110
 _MOST_TRIES = 700
 _LONGEST_LABEL = 24
-_REACH = 7  # points from the pointer within which a word is hit
 _OFFSET, _HEIGHT, _PADDING = 3, 12, 5  # of a label, in points
-_ZOOM = 1.3
 
 
-class WordMap(Plot):
-    word_clicked = Signal(int)
-
+class WordMap(PointMap):
     def __init__(self) -> None:
         self.projection: Projection | None = None
         super().__init__(tr("Map of words"))
@@ -34,20 +27,6 @@ class WordMap(Plot):
         self._chosen: list[int] = []  # a word, then its neighbours
         self._rows = np.arange(0)  # those drawn, in the order in which they get labels
         self._widths: dict[str, float] = {}
-        self._grip: tuple[float, float] | None = None
-        self._dragged = False
-        self.tip = Label(role="tip")
-        self.tip.setParent(self.canvas)
-        self.tip.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.tip.hide()
-        self._settling = QTimer(self, singleShot=True, interval=120)
-        self._settling.timeout.connect(self._label)
-        self.canvas.mpl_connect("button_press_event", self._press)
-        self.canvas.mpl_connect("button_release_event", self._release)
-        self.canvas.mpl_connect("motion_notify_event", self._move)
-        self.canvas.mpl_connect("scroll_event", self._scroll)
-        self.canvas.mpl_connect("figure_leave_event", lambda _: self.tip.hide())
-        self.canvas.mpl_connect("resize_event", lambda _: self._moved())
 
     def show_words(self, words: Sequence[str], projection: Projection | None) -> None:
         self._words, self.projection, self._chosen = words, projection, []
@@ -63,7 +42,7 @@ class WordMap(Plot):
         self.redraw()
         if keep:
             self.axes.set(xlim=limits[0], ylim=limits[1])
-            self._label()
+            self.settle()
 
     def zoom_to_chosen(self) -> None:
         if self.projection and self._chosen:
@@ -72,7 +51,7 @@ class WordMap(Plot):
             margin = np.maximum((high - low) * 0.25, 0.01)
             low, high = low - margin, high + margin
             self.axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
-            self._label()
+            self.settle()
 
     def places(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
         """Where words are on the canvas, in its pixels from the lower left."""
@@ -95,14 +74,14 @@ class WordMap(Plot):
         self.axes.set_ylabel(tr("Second component: {share:.1%}", share=up))
         self.axes.margins(0.07)
         self.axes.autoscale_view()
-        self._label()
+        self.settle()
 
     def _clear_labels(self) -> None:
         for label in self.labels:
             label.remove()
         self.labels = []
 
-    def _label(self) -> None:
+    def settle(self) -> None:
         """Label the chosen words, then the commonest, wherever a label still has room."""
         self._clear_labels()
         if self.projection is None:
@@ -153,16 +132,13 @@ class WordMap(Plot):
             self._widths[text] = measured[0]
         return self._widths[text]
 
-    def _moved(self) -> None:
+    def unsettle(self) -> None:
         """Labels are slow to draw, so they wait until the view has settled."""
         self._clear_labels()
-        self.tip.hide()
-        self._settling.start()
-        self.canvas.draw_idle()
 
-    def _word_at(self, event: Any) -> int | None:
+    def point_at(self, event: Any) -> int | None:
         """The word whose label or point is under the pointer."""
-        if self.projection is None or event.inaxes is None:
+        if self.projection is None:
             return None
         distances = np.hypot(*(self.places(self._rows) - (event.x, event.y)).T)
         nearest = int(distances.argmin())
@@ -170,45 +146,7 @@ class WordMap(Plot):
             for label in self.labels:
                 if label.get_window_extent().contains(event.x, event.y):
                     return int(label.get_gid() or 0)
-        return (
-            int(self._rows[nearest]) if distances[nearest] < _REACH * self.figure.dpi / 72 else None
-        )
+        return int(self._rows[nearest]) if distances[nearest] < self.reach else None
 
-    def _press(self, event: Any) -> None:
-        if event.button == MouseButton.LEFT and event.inaxes:
-            self._grip, self._dragged = (event.x, event.y), False
-
-    def _release(self, event: Any) -> None:
-        if self._grip and not self._dragged and (row := self._word_at(event)) is not None:
-            self.word_clicked.emit(row)
-        self._grip = None
-
-    def _move(self, event: Any) -> None:
-        if self._grip is None:
-            self._hover(event)
-        elif self._dragged or np.hypot(event.x - self._grip[0], event.y - self._grip[1]) > 4:
-            was, now = self.axes.transData.inverted().transform([self._grip, (event.x, event.y)])
-            self._set_view(self.axes.viewLim.get_points() + was - now)
-            self._grip, self._dragged = (event.x, event.y), True
-
-    def _scroll(self, event: Any) -> None:
-        if event.inaxes:
-            centre = np.array([event.xdata, event.ydata])
-            view = centre + (self.axes.viewLim.get_points() - centre) / _ZOOM**event.step
-            if 1e-4 < view[1, 0] - view[0, 0] < 20:
-                self._set_view(view)
-
-    def _set_view(self, corners: np.ndarray) -> None:
-        self.axes.set(xlim=corners[:, 0], ylim=corners[:, 1])
-        self._moved()
-
-    def _hover(self, event: Any) -> None:
-        row = self._word_at(event)
-        self.tip.setVisible(row is not None)
-        if row is not None:
-            self.tip.setText(self._words[row][:80])
-            self.tip.adjustSize()
-            ratio = self.canvas.device_pixel_ratio
-            x, y = round(event.x / ratio), self.canvas.height() - round(event.y / ratio)
-            x = min(x + 10, self.canvas.width() - self.tip.width())
-            self.tip.move(QPoint(x, max(y - self.tip.height() - 6, 0)))
+    def name_of(self, point: int) -> str:
+        return self._words[point]
