@@ -1,7 +1,9 @@
 """Flags that several commands share, and flags made from settings."""
 
 import argparse
-from collections.abc import Callable
+import contextlib
+import os
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -95,7 +97,7 @@ def load_inputs(
     read = {origin.path for origin in corpus.origins if not origin.problem}
     others = [*read, *arguments.inputs, arguments.word_list, getattr(arguments, "valid", None)]
     for path in filter(Path.exists, outputs):
-        if any(other and Path(other).exists() and path.samefile(other) for other in others):
+        if _is_among(path, filter(None, others)):
             raise UserError(msg("{path} is also an input. Give another name.", path=path))
     for origin in corpus.origins:
         if origin.problem:
@@ -109,6 +111,15 @@ def load_inputs(
                 )
             )
     return corpus
+
+
+def _is_among(path: Path, others: Iterable[str | Path]) -> bool:
+    ours = path.stat()
+    for other in others:
+        with contextlib.suppress(OSError):
+            if os.path.samestat(ours, os.stat(other)):  # noqa: PTH116 (pathlib is slow for thousands)
+                return True
+    return False
 
 
 def add_output(
