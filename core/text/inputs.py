@@ -1,5 +1,8 @@
 """Finding the files in what the user names, sizing them up, and getting at their bytes."""
 
+# pathlib takes longer to make a path than the system takes to read a small file.
+# ruff: noqa: PTH113, PTH116, PTH123
+
 import contextlib
 import gzip
 import io
@@ -11,6 +14,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO, cast
 
@@ -87,9 +91,11 @@ class Files(contextlib.ExitStack):
 
         A long file is shared out in runs of whole lines, and any other is taken or left whole.
         """
-        chance = random.Random(origin.name)
         with self._open(origin) as file:
-            if share == 1 or format_of(origin.name) in WHOLE or self._size(origin) <= 4 * _PIECE:
+            if share == 1:
+                return self._read_up_to(file, limit)
+            chance = random.Random(origin.name)
+            if format_of(origin.name) in WHOLE or self._size(origin) <= 4 * _PIECE:
                 return self._read_up_to(file, limit) if chance.random() < share else None
             data, quotes = bytearray(), 0
             while len(data) <= limit and (piece := file.read(_PIECE)):
@@ -120,9 +126,9 @@ class Files(contextlib.ExitStack):
         for parent, folders, files in os.walk(folder, onerror=note):
             self._progress.check()
             folders[:] = [name for name in folders if not _is_hidden(name)]
-            here = Path(parent)
-            prefix = "".join(f"{part}/" for part in here.relative_to(folder).parts)
-            yield from (prefix + n for n in files if not _is_hidden(n) and (here / n).is_file())
+            prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+            shown = filterfalse(_is_hidden, files)
+            yield from (prefix + name for name in shown if os.path.isfile(parent + os.sep + name))
 
     def _items(self, origin: Origin) -> list[Item]:
         if not origin.name.lower().endswith(".zip"):
@@ -156,7 +162,7 @@ class Files(contextlib.ExitStack):
                 raise Unreadable(ENCRYPTED)
             size = member.file_size
         else:
-            size = Path(origin.path).stat().st_size
+            size = os.stat(origin.path).st_size
         if origin.name.lower().endswith(".gz") and size > 18 and not origin.member:
             with Path(origin.path).open("rb") as file:
                 file.seek(-4, os.SEEK_END)  # the unpacked size, modulo 4 GB
@@ -173,9 +179,7 @@ class Files(contextlib.ExitStack):
     @contextlib.contextmanager
     def _open(self, origin: Origin) -> Iterator[IO[bytes]]:
         with (
-            self._zip(origin.path).open(origin.member)
-            if origin.member
-            else Path(origin.path).open("rb")
+            self._zip(origin.path).open(origin.member) if origin.member else open(origin.path, "rb")
         ) as file:
             if origin.name.lower().endswith(".gz"):
                 with gzip.open(file) as unpacked:

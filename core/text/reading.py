@@ -120,8 +120,8 @@ class Reading:
         kept = np.flatnonzero(pieces.lengths)
         best = np.lexsort(((corpus.type_counts - 0.999 * opening)[kept], pieces.ids))
         last_of_word = np.diff(pieces.ids[best], append=-1) != 0
-        written = (corpus.types[i] for i in kept[best[last_of_word]].tolist())
-        return [
-            word if word == "0" else self._plain(text)  # merged numbers have no usual form
-            for word, text in zip(pieces.types, written, strict=True)
-        ]
+        written = map(corpus.types.__getitem__, kept[best[last_of_word]].tolist())
+        usual = [text if text.isascii() else self._plain(text) for text in written]
+        if self.view.numbers == "merge" and "0" in pieces.types:
+            usual[pieces.types.index("0")] = "0"  # merged numbers have no usual form
+        return usual

@@ -197,3 +197,15 @@ def test_text_that_would_not_fit_in_memory_is_refused(story_folder, monkeypatch)
     monkeypatch.setattr(memory, "available_memory", lambda: 50_000)
     with pytest.raises(limits.TooLarge, match="of memory"):
         load(story_folder)
+
+
+@pytest.mark.parametrize("odd", ["gb18030", "utf-16", "utf-8-sig", "utf-8"])
+def test_each_of_many_small_files_is_read_in_its_own_encoding(tmp_path, odd):
+    texts = [f"Café number {n}." for n in range(6)]
+    texts[3] = "今天天气真不错，我们去公园散步。" * 3
+    for n, text in enumerate(texts):
+        (tmp_path / f"{n}.txt").write_text(text, odd if n == 3 else "utf-8")
+    (tmp_path / "6.txt").write_bytes(bytes(range(32)) * 9 * (odd == "utf-8"))
+    corpus = load_corpus([str(tmp_path)], CorpusSettings(), Progress())
+    assert list(map(corpus.document_text, range(corpus.document_count))) == texts
+    assert [origin.name for origin in corpus.skipped] == ["6.txt"]
