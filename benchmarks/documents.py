@@ -1,8 +1,14 @@
-"""TF-IDF beside scikit-learn: from wiki16's raw articles to the saved matrix."""
+"""TF-IDF beside scikit-learn, and search beside bm25s."""
 
+import random
+import timeit
+from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.harness import Setting, in_new_process, table, wordbench
+from benchmarks.retrieval import collections
+
+QUERIES, DEPTH = 1000, 1000
 
 
 def scikit_learn(source: str, target: str) -> None:
@@ -15,12 +21,110 @@ def scikit_learn(source: str, target: str) -> None:
     )
 
 
-def main(setting: Setting) -> None:
+def fastest(work, runs: int = 3) -> float:
+    return min(timeit.repeat(work, number=1, repeat=runs))
+
+
+def files_to_matrix(setting: Setting) -> None:
     source, target = setting.articles, setting.work / "matrix.npz"
     wordbench("tfidf", setting.ptb("valid"), "-o", target)  # fills the kernel cache
-    ours = wordbench("tfidf", source, "-o", target)
-    peer = in_new_process(scikit_learn, source, target)
+    runs = [
+        (wordbench("tfidf", source, "-o", target), in_new_process(scikit_learn, source, target))
+        for _ in range(3)
+    ]
+    ours, peer = map(min, zip(*runs, strict=True))
     table(
         ["Articles", "Wordbench", "scikit-learn", "Ratio"],
         [f"{ours.json['documents']:,}", ours, peer, f"{peer.seconds / ours.seconds:.1f}x"],
     )
+
+
+def change_of_formula(setting: Setting) -> None:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    from core.documents.settings import DocumentSettings
+    from core.documents.weights import weigh
+    from core.progress import Progress
+    from core.text.tokenizer import corpus_of
+
+    texts = [path.read_text("utf-8") for path in sorted(setting.articles.iterdir())]
+    counts = weigh(corpus_of(*texts), DocumentSettings(), Progress()).counts
+    ours = fastest(lambda: weigh(counts.corpus, DocumentSettings(tf="log"), Progress(), counts))
+    peer = fastest(lambda: TfidfVectorizer(sublinear_tf=True).fit_transform(texts), runs=1)
+    table(
+        ["Change of formula", "Wordbench", "scikit-learn", "Ratio"],
+        ["Raw to logarithmic TF", f"{ours:.2f} s", f"{peer:.1f} s", f"{peer / ours:.0f}x"],
+    )
+
+
+def queries_per_second(setting: Setting) -> None:
+    import bm25s
+
+    from core.documents.query import read_query
+    from core.documents.rankers import ranker_for
+    from core.documents.settings import SearchSettings
+    from core.progress import Progress
+    from core.text.tokenizer import corpus_of
+
+    def tokens(texts: list[str]):
+        return bm25s.tokenize(texts, stopwords=None, show_progress=False)
+
+    articles = [path.read_text("utf-8").split("\n") for path in sorted(setting.articles.iterdir())]
+    paragraphs = [line for lines in articles for line in lines[1:] if line.strip()]
+    ours = ranker_for(corpus_of(*paragraphs), SearchSettings(weighting="bm25"), Progress())
+    peer = bm25s.BM25()
+    peer.index(tokens(paragraphs), show_progress=False)
+
+    def row(name: str, queries: list[str]) -> list[str]:
+        terms = ours.weights.terms
+        mine = fastest(lambda: [ours.rank(read_query(terms, text), 10) for text in queries])
+        theirs = fastest(lambda: peer.retrieve(tokens(queries), k=10, show_progress=False))
+        return [
+            name,
+            *(f"{QUERIES / s:,.0f} a second" for s in (mine, theirs)),
+            f"{theirs / mine:.1f}x",
+        ]
+
+    chance = random.Random(1)
+    table(
+        [f"Queries over {len(paragraphs):,} paragraphs", "Wordbench", "bm25s", "Ratio"],
+        row("Articles' titles", [lines[0] for lines in chance.sample(articles, QUERIES)]),
+        row(
+            "Paragraphs' first ten words",
+            [" ".join(text.split()[:10]) for text in chance.sample(paragraphs, QUERIES)],
+        ),
+    )
+
+
+def quality(setting: Setting) -> None:
+    import bm25s
+    import Stemmer
+
+    def tokens(texts: list[str]):
+        stemmer = Stemmer.Stemmer("english")
+        return bm25s.tokenize(texts, stopwords="en", stemmer=stemmer, show_progress=False)
+
+    rows = []
+    for one in collections(setting.data):
+        documents, queries = setting.work / "documents.txt", setting.work / "queries.txt"
+        documents.write_text("\n".join(one.documents))
+        queries.write_text("\n".join(one.queries))
+        line = "search", documents, "--documents", "line", "--queries", queries, "--top", DEPTH
+        ours = defaultdict(list)
+        for hit in wordbench(*line, "--weighting", "best").json:
+            ours[hit["query"]].append(hit["document"])
+        peer = bm25s.BM25()
+        peer.index(tokens(one.documents), show_progress=False)
+        found = peer.retrieve(tokens(one.queries), k=DEPTH, show_progress=False).documents
+        theirs = dict(enumerate((found + 1).tolist(), 1))
+        for name, parity in (("even-numbered", 0), ("all", None)):
+            mine, other = one.precision(ours, parity), one.precision(theirs, parity)
+            rows.append(
+                [f"{one.name}, {name}", f"{mine:.3f}", f"{other:.3f}", f"{mine / other - 1:+.1%}"]
+            )
+    table(["Mean average precision", "Best match", "bm25s", "Gain"], *rows)
+
+
+def main(setting: Setting) -> None:
+    for part in (files_to_matrix, quality, change_of_formula, queries_per_second):
+        part(setting)

@@ -57,13 +57,12 @@ def test_all_six_tabs(user, window, qtbot, story_folder):
     # Documents
     documents = user.go_to(window.documents)
     user.wait()
-    assert len(rows(documents.documents)) == 12
-    user.type(documents.query, "narwhal")
-    assert [row[0] for row in rows(documents.documents)] == ["10.txt"]
-    assert documents.viewer.text.toPlainText().endswith("A narwhal <b>sings</b>.")
-    row = [row[0] for row in rows(documents.terms)].index("narwhal")
-    user.click_row(documents.terms, row)
-    assert rows(documents.terms)[row] == ["narwhal", "1", "1", f"{user.why.result:.3f}"]
+    page = documents.document
+    assert len(rows(page.documents)) == 12
+    user.click_row(page.documents, 1)
+    assert page.viewer.text.toPlainText() == (story_folder / "2.txt").read_text()
+    user.click_row(page.terms, 1)
+    assert rows(page.terms)[1][2] == f"{user.why.result:.3f}"
 
     # Embeddings
     embeddings = user.go_to(window.embeddings)

@@ -106,12 +106,12 @@ class DocumentPage(WeightsPage):
         self.similar.fill(
             len(shared),
             Column(tr("Similar document"), [title(hit.document) for hit in alike.hits]),
+            Column(tr("Shared terms"), shared, wide=True),
             Column(tr("Cosine"), [hit.score for hit in alike.hits], ".3f"),
-            Column(tr("Because of"), shared, wide=True),
         )
         if row >= 0:
             self.terms.select(row)
-        elif self.isVisible():
+        else:
             self._term = ""
             first = functools.partial(explain_weight, weights, self.document, *found.columns[:1])
             self.explain(first if len(found.columns) else None)

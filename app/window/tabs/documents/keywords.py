@@ -23,7 +23,7 @@ class KeywordsPage(WeightsPage):
         self._found: Keywords | None = None
         self.kind = Choice(tr("Table"), 26)
         tops = [(tr("Top {count} terms of each document", count=top), top) for top in _TOPS]
-        self.kind.offer([*tops, (tr("All terms of the corpus"), None)])
+        self.kind.offer([*tops, (tr("All terms of the corpus"), None)], 5)
         self.kind.activated.connect(lambda: self.present(self.subject))
         self.table = DataTable(tr("Keywords"))
         self.table.row_selected.connect(self._explain_row)
@@ -71,8 +71,6 @@ class KeywordsPage(WeightsPage):
     def _explain_row(self, row: int) -> None:
         assert self.subject
         weights, found = self.subject.weights, self._found
-        if not self.isVisible():
-            return
         if found:
             self.explain(lambda: explain_weight(weights, found.documents[row], found.columns[row]))
         else:

@@ -20,6 +20,9 @@ from core.messages import msg
 
 # Okabe and Ito's colours and a violet, which stay apart under colour blindness.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#8a6bd1", "#b8ac1e")
+_CORNERS: dict[Any, tuple[int, int]] = {
+    "upper right": (1, 1), "upper left": (0, 1), "lower right": (1, 0), "lower left": (0, 0),
+}  # fmt: skip
 _MOST_DRAWN = 20_000
 _MOST_NAMED = 12
 _LONGEST_LABEL = 22
@@ -66,12 +69,13 @@ class MapPlot(PointMap):
             (self._lines[group],) = self.axes.plot(
                 [], [], "o", color=colour, mew=0, ms=size, alpha=opacity
             )
-        if self.colouring:
-            self._add_legend([*labels, *[tr("Other")] * bool((self.colouring.groups < 0).any())])
         low_corner, high_corner = points.min(axis=0), points.max(axis=0)
         margin = np.maximum((high_corner - low_corner) * 0.08, 0.01)
         corners = np.array([low_corner - margin, high_corner + margin])
         self.axes.set(xlim=corners[:, 0], ylim=corners[:, 1])
+        if self.colouring:
+            others = [tr("Other")] * bool((self.colouring.groups < 0).any())
+            self._add_legend([*labels, *others], (points - corners[0]) / np.ptp(corners, axis=0))
         across, up = self.map.shares
         self.axes.set_xlabel(tr("First component: {share:.1%} of the variance", share=across))
         self.axes.set_ylabel(tr("Second component: {share:.1%}", share=up))
@@ -114,13 +118,16 @@ class MapPlot(PointMap):
     def name_of(self, point: int) -> str:
         return self._title(point)
 
-    def _add_legend(self, labels: list[str]) -> None:
+    def _add_legend(self, labels: list[str], places: np.ndarray) -> None:
+        """In the corner with the fewest points. Their `places` run from 0 to 1."""
+        reach = 0.33, 0.05 + 0.04 * len(labels)
+        corner = min(_CORNERS, key=lambda c: (np.abs(places - _CORNERS[c]) < reach).all(1).sum())
         lines = [*list(self._lines.values())[1:], self._lines[-1]][: len(labels)]
         c = self.colours
         legend = self.axes.legend(
             lines,
             [" "] * len(lines),  # a label that starts with _ would be dropped
-            loc="upper right",
+            loc=corner,
             fontsize=8,
             labelcolor=c.text,
             facecolor=c.base,
@@ -179,5 +186,4 @@ class MapPage(WeightsPage):
                 lambda _: None if key is None else colouring(corpus, key),
                 lambda groups: self.plot.show_map(found, corpus.title, groups),
             )
-            if self.isVisible():
-                self.explain(found.explain)
+            self.explain(found.explain)

@@ -90,7 +90,7 @@ class MatrixPage(WeightsPage):
             self._finding.start(lambda _: find(grid), go)
 
     def _explain_cell(self, row: int, column: int) -> None:
-        if (grid := self.grid) and self.isVisible():
+        if grid := self.grid:
             self.explain(lambda: grid.explain(row, column))
 
     def _open(self, row: int) -> None:

@@ -1,5 +1,6 @@
 """What the Documents tab's pages share."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
@@ -9,6 +10,7 @@ from app.window.widgets.pages import Page
 from app.window.widgets.table import Column
 from core.documents.keywords import Keywords
 from core.documents.weights import TermWeights
+from core.explanation import Explanation
 
 
 class Weighed(NamedTuple):
@@ -18,6 +20,20 @@ class Weighed(NamedTuple):
 
 class WeightsPage(Page[Weighed]):
     document_wanted = Signal(int)  # to be opened on the Document page
+    _explanation: Callable[[], Explanation] | None = None
+
+    def present(self, subject: Weighed | None) -> None:
+        self.explain(None)
+        super().present(subject)
+
+    def explain(self, make: Callable[[], Explanation] | None) -> None:
+        """A hidden page keeps it for when it is turned to."""
+        if self.isVisible():
+            super().explain(make)
+        self._explanation = make
+
+    def explain_again(self) -> None:
+        self.explain(self._explanation)
 
 
 def term_column(weights: TermWeights, found: Keywords) -> Column:

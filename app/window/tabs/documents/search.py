@@ -62,7 +62,7 @@ class SearchPage(WeightsPage):
             task.failed.connect(lambda message: self._say(shown(message)))
         self._preparing.cancelled.connect(lambda: self._say(tr("Type to search.")))
         listing = column(self.hits, self.more, stretch=self.hits)
-        body = split((listing, 6), (self.viewer, 5))
+        body = split((listing, 4), (self.viewer, 3))
         tools = row(self.query, *self.rankings.values(), stretch=self.query)
         self.build(tools, self.count, body, stretch=body)
         self.setFocusProxy(self.query)
@@ -90,8 +90,7 @@ class SearchPage(WeightsPage):
         self.hits.show_hits([], (), text)
         self.viewer.clear()
         self.more.hide()
-        if self.isVisible():
-            self.explain(None)
+        self.explain(None)
 
     def _search(self, top: int = _FIRST_HITS) -> None:
         self.task.cancel()
@@ -127,8 +126,8 @@ class SearchPage(WeightsPage):
         self.found = found
         parts = [
             plural(
-                "{count:,} document has a term",
-                "{count:,} documents have a term",
+                "{count:,} document matches",
+                "{count:,} documents match",
                 count=found.matches,
             )
         ]
@@ -154,8 +153,7 @@ class SearchPage(WeightsPage):
             marked_page, found.weights.counts, self._document, entry.strengths
         )
         self.viewer.open(entry.title, pages, entry.snippet.page, self.hits.asked)
-        if self.isVisible():
-            self.explain(lambda: found.explain(entry.hit))
+        self.explain(lambda: found.explain(entry.hit))
 
     def _explain_term(self, column: int) -> None:
         assert self.found

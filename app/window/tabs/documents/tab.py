@@ -14,7 +14,7 @@ from app.window.tabs.documents.document import DocumentPage
 from app.window.tabs.documents.keywords import KeywordsPage
 from app.window.tabs.documents.map import MapPage
 from app.window.tabs.documents.matrix import MatrixPage
-from app.window.tabs.documents.page import Weighed
+from app.window.tabs.documents.page import Weighed, WeightsPage
 from app.window.tabs.documents.search import SearchPage
 from app.window.tabs.documents.typed import TypedDocuments
 from app.window.widgets import dialogs
@@ -78,6 +78,7 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
         for page in pages:
             page.document_wanted.connect(self._open)
         self.sections = Pages(*pages)
+        self.sections.currentChanged.disconnect()  # each page keeps its explanation
         self.sections.currentChanged.connect(self._turn)
         self.entry = self.search.query
         results = column(self.typed, self.origin, self.sections, stretch=self.sections)
@@ -239,7 +240,10 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
         self.sections.present(self.weights and Weighed(self.weights, self.hide_common.isChecked()))
 
     def _turn(self) -> None:
-        if self.sections.currentWidget() is self.search:
+        page = self.sections.currentWidget()
+        assert isinstance(page, WeightsPage)
+        page.explain_again()
+        if page is self.search:
             self.search.query.setFocus()
 
     def _open(self, document: int) -> None:
