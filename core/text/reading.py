@@ -3,18 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from core.messages import UserError, msg
 from core.progress import Progress
-from core.text.chinese import simplified
+from core.text.chinese import HAN, simplified
 from core.text.corpus import Corpus
 from core.text.forms import is_spaced, is_word, plain
 from core.text.pieces import Pieces
-from core.text.settings import TokenSettings, View
-from core.text.tokenizer import tokenize
+from core.text.settings import CorpusSettings, TokenSettings, View
+from core.text.tokenizer import corpus_of, tokenize
 from core.text.vocabulary import Vocabulary
 
 WORD_END = " "
@@ -77,6 +78,17 @@ class Reading:
     def forms(self, text: str) -> list[str]:
         """The viewed words of a short text, such as a query."""
         return [form for sentence in self.sentences(text) for form in sentence]
+
+    def forms_of_each(self, texts: Sequence[str]) -> list[list[str]]:
+        """As `forms`, in one pass. Chinese goes alone: its neighbours could change its cuts."""
+        found = [self.forms(text) if HAN.search(text) else [] for text in texts]
+        others = ("" if HAN.search(text) else text for text in texts)
+        corpus = corpus_of(*others, settings=CorpusSettings(tokens=self.tokens))
+        forms, ids = list(map(self.form, corpus.types)), corpus.ids.tolist()
+        spans = pairwise(corpus.document_tokens.tolist())
+        for source, (first, end) in zip(corpus.document_sources.tolist(), spans, strict=True):
+            found[source] = [forms[i] for i in ids[first:end] if forms[i]]
+        return found
 
     def vocabulary(self, corpus: Corpus, progress: Progress) -> tuple[Vocabulary, Pieces]:
         """All that occurs in the corpus under this view, and what each surface type becomes."""
