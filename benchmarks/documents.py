@@ -1,5 +1,7 @@
 """TF-IDF beside scikit-learn, and search beside bm25s."""
 
+import json
+import os
 import random
 import timeit
 from collections import defaultdict
@@ -7,6 +9,7 @@ from pathlib import Path
 
 from benchmarks.harness import Setting, in_new_process, table, wordbench
 from benchmarks.retrieval import collections
+from benchmarks.window import after, spin
 
 QUERIES, DEPTH = 1000, 1000
 
@@ -60,7 +63,7 @@ def change_of_formula(setting: Setting) -> None:
 def queries_per_second(setting: Setting) -> None:
     import bm25s
 
-    from core.documents.query import read_query
+    from core.documents.query import read_queries
     from core.documents.rankers import ranker_for
     from core.documents.settings import SearchSettings
     from core.progress import Progress
@@ -77,7 +80,7 @@ def queries_per_second(setting: Setting) -> None:
 
     def row(name: str, queries: list[str]) -> list[str]:
         terms = ours.weights.terms
-        mine = fastest(lambda: [ours.rank(read_query(terms, text), 10) for text in queries])
+        mine = fastest(lambda: [ours.rank(query, 10) for query in read_queries(terms, queries)])
         theirs = fastest(lambda: peer.retrieve(tokens(queries), k=10, show_progress=False))
         return [
             name,
@@ -125,6 +128,51 @@ def quality(setting: Setting) -> None:
     table(["Mean average precision", "Best match", "bm25s", "Gain"], *rows)
 
 
+def time_pages(*inputs: str) -> None:
+    from PySide6.QtWidgets import QApplication
+
+    from app.window.start import make_window
+    from core.progress import Progress
+    from core.text.load import load_corpus
+    from core.text.settings import CorpusSettings
+
+    window = make_window(QApplication([]))
+    jobs, tab, results = window.workspace.jobs, window.documents, {}
+    corpus = load_corpus(inputs, CorpusSettings(documents="line"), Progress())
+    window.corpus.loader.make(lambda _: corpus)
+    spin(lambda: window.editor.speller and jobs.idle, [])
+    actions = {
+        "Open the tab": lambda: window.tabs.setCurrentWidget(tab),
+        "Change a formula": lambda: tab.form.fields["tf"].setCurrentIndex(2),
+        "Open Search": lambda: tab.sections.setCurrentWidget(tab.search),
+        "Search": lambda: tab.search.query.setText("the war with Spain"),
+        "Prepare Best match": tab.search.rankings["best"].click,
+        "Search by Best match": lambda: tab.search.query.setText("railroad regulation"),
+        "Matrix": lambda: tab.sections.setCurrentWidget(tab.matrix),
+        "Map": lambda: tab.sections.setCurrentWidget(tab.map),
+        "Keywords": lambda: tab.sections.setCurrentWidget(tab.keywords),
+    }
+    for name, act in actions.items():
+        stalls = [fastest(act, runs=1)]
+        seconds = stalls[0] + spin(lambda: jobs.idle, stalls)
+        spin(after(0.3), stalls)
+        results[name] = f"{seconds:.2f} s, {1000 * max(stalls):.0f} ms"
+    assert not tab.error.text() and tab.search.hits.entries and tab.map.plot.map
+    jobs.close()
+    print(json.dumps({"Documents": f"{corpus.document_count:,}", **results}))
+
+
+def pages(setting: Setting) -> None:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    texts = ["sample:english"], setting.wiki_parts
+    small, large = (in_new_process(time_pages, *inputs) for inputs in texts)
+    table(
+        ["Wait, longest stall", "English sample", "wiki16"],
+        *([name, small.json[name], large.json[name]] for name in small.json),
+        ["Peak memory", *(f"{run.megabytes:,.0f} MB" for run in (small, large))],
+    )
+
+
 def main(setting: Setting) -> None:
-    for part in (files_to_matrix, quality, change_of_formula, queries_per_second):
+    for part in (files_to_matrix, quality, pages, change_of_formula, queries_per_second):
         part(setting)

@@ -11,7 +11,7 @@ from app.i18n import tr
 from core.documents import search as ranking
 from core.documents.grid import grid_of, terms_path
 from core.documents.keywords import keywords
-from core.documents.query import read_query
+from core.documents.query import read_queries
 from core.documents.rankers import ranker_for
 from core.documents.settings import DocumentSettings, SearchSettings
 from core.documents.terms import dictionary_in
@@ -144,11 +144,15 @@ def search(arguments: Arguments, progress: Progress) -> None:
         raise UserError(msg("There are no queries in {path}.", path=arguments.queries))
     corpus = flags.load_inputs(arguments, progress.part(0, 0.4))
     ranker = ranker_for(corpus, settings, progress.part(0.4, 0.8))
-    found = []
-    for number, text in enumerate(queries, 1):
-        progress.update(0.8 + 0.2 * number / len(queries), msg("Searching"))
-        results = ranker.rank(read_query(ranker.weights.terms, text), arguments.top)
-        found += [(number, place, results, hit) for place, hit in enumerate(results.hits, 1)]
+    progress.update(0.8, msg("Searching"))
+    ranked = progress.part(0.8, 1).map(
+        lambda query: ranker.rank(query, arguments.top), read_queries(ranker.weights.terms, queries)
+    )
+    found = [
+        (number, place, results, hit)
+        for number, results in enumerate(ranked, 1)
+        for place, hit in enumerate(results.hits, 1)
+    ]
     print_rows(
         arguments,
         [

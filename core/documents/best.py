@@ -67,10 +67,10 @@ class BestMatch:
         self, columns: np.ndarray, factors: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, tuple[float, float]]:
         """Each kind of score is divided by its spread, so that the two can be added."""
-        lexical, matched = add_columns(self._columns, columns, factors)
+        lexical = add_columns(self._columns, columns, factors)
         latent = self.points @ (factors @ self.vectors(columns)).astype(np.float32)
         scales = 1 / _spread(lexical), _LATENT_WEIGHT / _spread(latent)
-        return lexical * scales[0] + latent * scales[1], matched, scales
+        return lexical * scales[0] + latent * scales[1], lexical > 0, scales
 
     def _widen(
         self, columns: np.ndarray, factors: np.ndarray, first: list[int]

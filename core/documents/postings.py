@@ -10,16 +10,16 @@ from core.kernel import kernel
 if TYPE_CHECKING:
     from scipy.sparse import csc_array
 
+_BLOCK = 128
+
 
 class Hit(NamedTuple):
     document: int
     score: float
 
 
-def add_columns(
-    matrix: "csc_array", columns: np.ndarray, factors: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each document's score, and whether it has any of the terms."""
+def add_columns(matrix: "csc_array", columns: np.ndarray, factors: np.ndarray) -> np.ndarray:
+    """Each document's score."""
     arrays = matrix.indptr, matrix.indices, matrix.data
     return _add(*arrays, columns.astype(np.int64), factors.astype(np.float64), matrix.shape[0])
 
@@ -37,15 +37,13 @@ def _add(
     columns: np.ndarray,
     factors: np.ndarray,
     size: int,
-) -> tuple[np.ndarray, np.ndarray]:
-    scores, matched = np.zeros(size), np.zeros(size, np.bool_)
+) -> np.ndarray:
+    scores = np.zeros(size)
     for i, column in enumerate(columns):
-        factor = factors[i]
-        for at in range(offsets[column], offsets[column + 1]):
-            document = np.uint32(documents[np.uint64(at)])
-            scores[document] += factor * weights[np.uint64(at)]
-            matched[document] = True
-    return scores, matched
+        factor, first, end = factors[i], offsets[column], offsets[column + 1]
+        for at in range(np.uint64(first), np.uint64(end)):
+            scores[np.uint32(documents[at])] += factor * weights[at]
+    return scores
 
 
 @kernel
@@ -53,11 +51,15 @@ def _top(scores: np.ndarray, matched: np.ndarray, top: int) -> list[tuple[float,
     """The best scores, each with its document's number negated."""
     heap = [(0.0, 0) for _ in range(0)]
     floor = -np.inf
-    for document in range(len(scores)):
-        if (scores[document] > floor) & matched[document]:
-            heapq.heappush(heap, (scores[document], -document))
-            if len(heap) > top:
-                heapq.heappop(heap)
-            if len(heap) == top:
-                floor = heap[0][0]
+    for first in range(0, len(scores), _BLOCK):
+        end, entrants = min(first + _BLOCK, len(scores)), 0
+        for at in range(np.uint64(first), np.uint64(end)):  # vectorised; most blocks have none
+            entrants += (scores[at] > floor) & matched[at]
+        for document in range(first, end if entrants else first):
+            if scores[document] > floor and matched[document]:
+                heapq.heappush(heap, (scores[document], -document))
+                if len(heap) > top:
+                    heapq.heappop(heap)
+                if len(heap) == top:
+                    floor = heap[0][0]
     return [heapq.heappop(heap) for _ in range(len(heap))][::-1]

@@ -1,6 +1,7 @@
 """Reading a query as the documents were read."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,11 +22,19 @@ def read_query(terms: Terms, text: str, typing: bool = False) -> Query:
     """While the user is `typing`, an unknown last word stands for the commonest that it begins."""
     words = terms.words
     forms, completed = words.reading.forms(text), ""
-    names = reduced(forms, words.settings)
-    if typing and forms and text[-1].isalnum() and names[-1] and names[-1] not in words.vocabulary:
-        completed = next((form for form in words.forms.words if form.startswith(forms[-1])), "")
-        forms[-1] = completed or forms[-1]
-        names = reduced(forms, words.settings)
+    if typing and forms and text[-1].isalnum():
+        (last,) = reduced(forms[-1:], words.settings)
+        if last and last not in words.vocabulary:
+            completed = next((form for form in words.forms.words if form.startswith(forms[-1])), "")
+    return _query(terms, [*forms[:-1], completed] if completed else forms, completed)
+
+
+def read_queries(terms: Terms, texts: Sequence[str]) -> list[Query]:
+    return [_query(terms, forms, "") for forms in terms.words.reading.forms_of_each(texts)]
+
+
+def _query(terms: Terms, forms: list[str], completed: str) -> Query:
+    names = reduced(forms, terms.words.settings)
     ids = terms.ids(names)
     singles = terms.of_word[ids].tolist()
     counted = ids[np.array(list(map(bool, names)), bool)]

@@ -142,7 +142,10 @@ class Cosine:
     def rank(self, query: Query, top: int) -> Results:
         factors = self.weights.tf(query.counts, query.length) * self.weights.idf[query.columns]
         factors /= np.linalg.norm(factors) or 1
-        scores, matched = add_columns(self._columns, query.columns, factors)
+        scores, columns = add_columns(self._columns, query.columns, factors), self._columns
+        matched = scores > 0
+        for column in query.columns[factors == 0]:  # a term with no weight is found all the same
+            matched[columns.indices[slice(*columns.indptr[column : column + 2])]] = True
         hits = top_hits(scores, matched, top)
         return Results(self.weights, query.columns, factors, hits, int(np.count_nonzero(matched)))
 
@@ -152,7 +155,8 @@ class Bm25:
         self.weights, self._columns = weights, weights.by_term
 
     def rank(self, query: Query, top: int) -> Results:
-        scores, matched = add_columns(self._columns, query.columns, query.counts)
+        scores = add_columns(self._columns, query.columns, query.counts)
+        matched = scores > 0
         hits, matches = top_hits(scores, matched, top), int(np.count_nonzero(matched))
         return Bm25Results(self.weights, query.columns, query.counts, hits, matches)
 
@@ -161,7 +165,7 @@ def similar(weights: TermWeights, document: int, top: int) -> Similar:
     """The other documents with the highest cosine, if it is above 0."""
     row = row_of(weights.unit, document)
     columns, factors = weights.unit.indices[row], weights.unit.data[row]
-    scores, _ = add_columns(weights.unit_by_term, columns, factors)
+    scores = add_columns(weights.unit_by_term, columns, factors)
     scores[document] = 0
     hits = top_hits(scores, scores > 0, top)
     return Similar(weights, columns, factors, hits, int(np.count_nonzero(scores)), document)

@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from core.documents.listing import list_hits
 from core.documents.marks import first_page_with, marked_page
 from core.documents.postings import top_hits
-from core.documents.query import read_query
+from core.documents.query import read_queries, read_query
 from core.documents.rankers import ranker_beside
 from core.documents.search import similar
 from core.progress import Progress
@@ -65,7 +65,7 @@ def test_bm25_equals_bm25s(seed, k1, b):
 @pytest.mark.parametrize("seed", range(5))
 def test_the_top_hits_are_those_of_a_stable_sort(seed):
     chance = np.random.default_rng(seed)
-    scores, matched = chance.integers(-3, 9, 200).astype(float), chance.random(200) < 0.7
+    scores, matched = chance.integers(-3, 90, 700).astype(float), chance.random(700) < 0.7
     order = [i for i in np.argsort(-scores, kind="stable") if matched[i]]
     for top in (1, 10, 10**12):
         assert [hit.document for hit in top_hits(scores, matched, top)] == order[:top]
@@ -102,6 +102,14 @@ def test_best_match_finds_stems_and_then_documents_on_the_same_subject():
     assert search(weights, "the owl").hits == []
     found = [hit.document for hit in search(weights, "the owl", "best").hits]
     assert found[0] == 0 and len(found) > 5 and max(found) <= 10
+
+
+def test_queries_are_read_alike_alone_and_in_a_batch():
+    terms = weights_of("salt lime 天气 real", pairs=True).terms
+    texts = ["Lime. Salt lime", "", "天气 salt", "?", "zebra real", " "]
+    alone = [read_query(terms, text) for text in texts]
+    assert repr(read_queries(terms, texts)) == repr(alone)
+    assert [query.counts.sum() for query in alone] == [4, 0, 2, 0, 1, 0]
 
 
 def test_a_query_says_what_became_of_its_words():

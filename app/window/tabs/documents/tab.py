@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QWidget
 
 from app.i18n import shown, tr
 from app.window.jobs import Lane
@@ -84,6 +84,9 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
         results = column(self.typed, self.origin, self.sections, stretch=self.sections)
         buttons = row(self.dictionary_button, self.export_button)
         self.build_results(results, self.formula, self.hide_common, buttons)
+        layout = results.layout()
+        assert isinstance(layout, QBoxLayout)
+        layout.insertWidget(1, self.notice)  # so that it never moves what is being typed
         self._show_formula()
 
     @property
