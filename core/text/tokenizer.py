@@ -11,7 +11,7 @@ from core.text import limits, scan, sentences
 from core.text.corpus import Corpus, Token
 from core.text.settings import CorpusSettings, TokenSettings
 from core.text.sources import Batch, Origin, Sources
-from core.text.tokens import Scanner, untag, unwrap
+from core.text.tokens import scan_text, untag, unwrap
 
 _DOCUMENT_GAPS = {"file": scan.NEW_DOCUMENT, "line": scan.LINE_BREAK, "blank-line": scan.BLANK_LINE}
 
@@ -20,11 +20,10 @@ def build_corpus(
     name: str, batches: Iterable[Batch], settings: CorpusSettings, progress: Progress
 ) -> Corpus:
     """Tokenise texts. `progress` covers the work that follows the reading of `batches`."""
+    text, origins, sources = _concatenate(batches)
     how = settings.tokens
-    with Scanner(how, progress.part(0, 0.8)) as scanner:
-        text, origins, sources = _concatenate(batches, scanner)
-        progress.update(0, msg("Finding words"))
-        found = scanner.finish(text)
+    progress.update(0, msg("Finding words"))
+    found = scan_text(text, how, progress.part(0, 0.8))
     firsts = np.searchsorted(found.starts, sources.offsets)
     found.gaps[firsts[firsts < len(found.ids)]] = scan.NEW_DOCUMENT
     found.gaps[found.gaps >= _DOCUMENT_GAPS[settings.documents]] = scan.NEW_DOCUMENT
@@ -82,9 +81,7 @@ def tokenize(text: str, settings: TokenSettings) -> list[list[Token]]:
     return [tokens[first:end] for first, end in pairwise(corpus.sentence_offsets.tolist())]
 
 
-def _concatenate(
-    batches: Iterable[Batch], scanner: Scanner
-) -> tuple[np.ndarray, tuple[Origin, ...], Sources]:
+def _concatenate(batches: Iterable[Batch]) -> tuple[np.ndarray, tuple[Origin, ...], Sources]:
     data, origins, counts, offsets = bytearray(), [], [], [0]
     names: list[str] = []
     metadata: dict[str, list[str]] = {}
@@ -95,7 +92,6 @@ def _concatenate(
             offsets.append(len(data))
         if len(data) > limits.MAX_BYTES:
             raise limits.too_large(0.5)
-        scanner.offer(data)
         for key, values in batch.metadata.items():
             column = metadata.setdefault(key, [])
             column += [*[""] * (len(names) - len(column)), *values]

@@ -1,8 +1,5 @@
 """A text's tokens as arrays, and the stages that make them: scan, untag and unwrap."""
 
-import contextlib
-from collections import deque
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import compress, pairwise
 
@@ -16,11 +13,9 @@ from core.text.ranges import offsets_of
 from core.text.settings import TokenSettings
 
 _BYTES_PER_CHUNK = 2_000_000
-_LOOK_AHEAD = 1000  # bytes, within which a chunk is likely to end
 _COLUMNS = np.int32, np.uint32, np.uint8, np.uint32, np.uint32  # that a chunk gives
 _SHORTEST_PHRASE = 9  # bytes
 
-Chunk = tuple[np.ndarray, ...]
 Spans = tuple[np.ndarray, np.ndarray, np.ndarray]  # starts, ends and gaps
 
 
@@ -38,74 +33,29 @@ class Scanned(Tokens):
     kinds: np.ndarray  # the class of each type's first character
 
 
-class Scanner(contextlib.ExitStack):
-    """Each chunk numbers its own types; those are then numbered as one.
+def scan_text(text: np.ndarray, settings: TokenSettings, progress: Progress) -> Scanned:
+    """Each chunk numbers its own types; those are then numbered as one."""
+    classes = scan.character_classes()
+    cuts = [0]
+    while len(cuts) == 1 or cuts[-1] < len(text):
+        cuts.append(scan.next_gap(text, classes, min(cuts[-1] + _BYTES_PER_CHUNK, len(text))))
 
-    Reading files holds the interpreter lock and scanning does not, so `offer` lets the other cores
-    start on the text while it is still growing.
-    """
-
-    def __init__(self, settings: TokenSettings, progress: Progress) -> None:
-        super().__init__()
-        self._settings, self._progress = settings, progress
-        self._pool: ThreadPoolExecutor | None = None
-        self._pending: deque[Future[Chunk]] = deque()
-        self._taken = 0  # bytes
-        # Buffers grow in place, so that no column is ever held twice.
-        self._buffers = [bytearray() for _ in _COLUMNS]
-        self._sizes: list[tuple[int, int]] = []
-
-    def offer(self, data: bytearray) -> None:
-        """The text so far. It is cut where `finish` would cut it, and copies are scanned."""
-        while self._pending and self._pending[0].done():
-            self._keep(self._pending.popleft().result())
-        while len(self._pending) < 2 * (self._progress.threads - 1):
-            least = self._taken + _BYTES_PER_CHUNK
-            if (end := data.find(b"\n", least + _LOOK_AHEAD, least + _BYTES_PER_CHUNK)) < 0:
-                return
-            copy = np.frombuffer(data[self._taken : end + 1], np.uint8)
-            if (cut := scan.next_gap(copy, scan.character_classes(), _BYTES_PER_CHUNK)) == len(
-                copy
-            ):
-                return
-            if self._pool is None:
-                self._pool = ThreadPoolExecutor(self._progress.threads - 1, "wordbench-part")
-                self.callback(self._pool.shutdown, cancel_futures=True)
-            self._pending.append(self._pool.submit(self._scan, copy[:cut], self._taken))
-            self._taken += cut
-
-    def finish(self, text: np.ndarray) -> Scanned:
-        classes, cuts = scan.character_classes(), [self._taken]
-        while len(cuts) == 1 or cuts[-1] < len(text):
-            cuts.append(scan.next_gap(text, classes, min(cuts[-1] + _BYTES_PER_CHUNK, len(text))))
-        rest = self._progress.stream(
-            lambda span: self._scan(text[slice(*span)], span[0]), list(pairwise(cuts))
-        )
-        for chunk in rest:
-            while self._pending:
-                self._keep(self._pending.popleft().result())
-            self._keep(chunk)
-        return _merged(text, self._buffers, self._sizes, self._progress)
-
-    def _scan(self, chunk: np.ndarray, offset: int) -> Chunk:
-        spans = scan.find_tokens(chunk, scan.character_classes(), self._settings.pretokenized)
-        if not self._settings.pretokenized:
-            spans = _segment(chunk, spans, self._settings.user_words, self._progress)
+    def scan_chunk(span: tuple[int, int]) -> tuple[np.ndarray, ...]:
+        chunk = text[span[0] : span[1]]
+        spans = scan.find_tokens(chunk, classes, settings.pretokenized)
+        if not settings.pretokenized:
+            spans = _segment(chunk, spans, settings.user_words, progress)
         starts, ends, gaps = spans
         ids, firsts = scan.intern(chunk, starts, ends)
-        starts += offset
-        return ids, starts, gaps, starts[firsts], ends[firsts] + offset
+        starts += span[0]
+        return ids, starts, gaps, starts[firsts], ends[firsts] + span[0]
 
-    def _keep(self, chunk: Chunk) -> None:
-        self._sizes.append((len(chunk[0]), len(chunk[-1])))
-        for buffer, column in zip(self._buffers, chunk, strict=True):
+    # Buffers grow in place, so that no column is ever held twice.
+    buffers, sizes = [bytearray() for _ in _COLUMNS], []
+    for chunk in progress.stream(scan_chunk, list(pairwise(cuts))):
+        sizes.append((len(chunk[0]), len(chunk[-1])))
+        for buffer, column in zip(buffers, chunk, strict=True):
             buffer += column.data
-
-
-def _merged(
-    text: np.ndarray, buffers: list[bytearray], sizes: list[tuple[int, int]], progress: Progress
-) -> Scanned:
-    classes = scan.character_classes()
     ids, starts, gaps, *spans = map(np.frombuffer, buffers, _COLUMNS)
     merged, firsts = scan.intern(text, *spans)
     first_token = first_type = 0
@@ -164,7 +114,7 @@ def _cut_again(
     goes_on = ~np.append(opens[old][1:], True)
     copy = np.delete(lines, np.cumsum(sizes + 1)[goes_on] - 1)
     places = offsets_of(sizes + ~goes_on)
-    words = Scanner(settings, progress).finish(copy)
+    words = scan_text(copy, settings, progress)
     within = np.searchsorted(places, words.starts, "right") - 1
     shifts = words.starts - places[within]
     new_gaps = np.where(shifts, scan.TOUCHING, tokens.gaps[old[within]])

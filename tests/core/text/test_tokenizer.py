@@ -3,12 +3,11 @@ import textwrap
 
 import pytest
 
-from core.progress import Progress
 from core.text import statistics
 from core.text import tokens as stages
 from core.text.pages import page_of
 from core.text.settings import CorpusSettings, TokenSettings
-from core.text.tokenizer import batch_of, build_corpus, corpus_of, tokenize
+from core.text.tokenizer import corpus_of, tokenize
 from tests.helpers import CORPUS_C, assert_adds_up, story
 
 PROSE = (
@@ -151,15 +150,3 @@ def test_lines_that_are_documents_stay_apart_for_a_model_too():
     text = textwrap.fill(PROSE, 70)
     corpus = corpus_of(text, settings=CorpusSettings(documents="line"))
     assert len(tokenize(text, corpus.token_settings)) == corpus.sentence_count == 3
-
-
-def test_scanning_while_reading_gives_the_same_corpus(monkeypatch):
-    texts = [f"{story(n, 4)}\n\n  今天天气真不错 {'x' * 40 * n} \n" for n in range(25)]
-    whole = corpus_of(*texts)
-    monkeypatch.setattr("core.text.tokens._BYTES_PER_CHUNK", 400)
-    monkeypatch.setattr("core.text.tokens._LOOK_AHEAD", 3)
-    batches = [batch_of("", text) for text in texts]
-    early = build_corpus("", batches, CorpusSettings(), Progress(threads=4))
-    assert early.types == whole.types
-    for name in ("ids", "starts", "sentence_offsets", "document_offsets"):
-        assert getattr(early, name).tolist() == getattr(whole, name).tolist()
