@@ -9,11 +9,12 @@ import numpy as np
 
 from core.documents.latent import main_directions
 from core.documents.weights import TermWeights
-from core.explanation import Explanation, Step, Table, working
+from core.explanation import Explanation, Table
 from core.messages import Message, msg
 from core.progress import Progress
 from core.text.corpus import Corpus
 from core.text.ranking import best
+from core.text.variance import explain_variance
 
 MOST_GROUPS = 8
 _RANGES = 6
@@ -35,29 +36,13 @@ class DocumentMap:
         first, second = (share * self.total for share in self.shares)
         (left, right), (down, up) = self.ends
         ends = (msg("Left"), left), (msg("Right"), right), (msg("Down"), down), (msg("Up"), up)
-        return Explanation(
-            msg("Variance that the map shows"),
-            sum(self.shares),
-            (
-                Step(msg("Variance along the horizontal axis"), "λ₁", "", first),
-                Step(msg("Variance along the vertical axis"), "λ₂", "", second),
-                Step(msg("Variance in all directions together"), "Σ λ", "", self.total),
-                Step(
-                    msg("The share that two axes can show"),
-                    "(λ₁ + λ₂) / Σ λ",
-                    working("({} + {}) / {}", first, second, self.total),
-                    sum(self.shares),
-                ),
-            ),
-            (Table(msg("What pulls a document each way"), (msg("Way"), msg("Terms")), ends),),
-            (
-                msg(
-                    "The documents' vectors are scaled to length 1. The axes are the two "
-                    "directions in which {count:,} of them vary most.",
-                    count=self.fitted,
-                ),
-            ),
+        note = msg(
+            "The documents' vectors are scaled to length 1. The axes are the two directions in "
+            "which {count:,} of them vary most.",
+            count=self.fitted,
         )
+        table = Table(msg("What pulls a document each way"), (msg("Way"), msg("Terms")), ends)
+        return explain_variance(first, second, self.total, note, table)
 
 
 def map_of(weights: TermWeights, progress: Progress) -> DocumentMap:

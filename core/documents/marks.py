@@ -19,6 +19,7 @@ class Snippet(NamedTuple):
     text: str  # on one line
     marks: list[Mark]
     page: int
+    token: int  # where in the corpus its terms begin
 
 
 def strengths_of(columns: np.ndarray, weights: np.ndarray) -> Strengths:
@@ -64,7 +65,7 @@ def snippet(counts: Counts, document: int, strengths: Strengths) -> Snippet:
         line += text[mark.start : mark.end].replace("\n", " ")
         at = mark.end
     line += _one_line(text[at:]) + "…" * (span.stop < end)
-    return Snippet(line, marks, page_with(corpus, chosen))
+    return Snippet(line, marks, page_with(corpus, chosen), chosen)
 
 
 def _one_line(text: str) -> str:

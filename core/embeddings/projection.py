@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.embeddings.vectors import WordVectors
-from core.explanation import Explanation, Step, working
+from core.explanation import Explanation
 from core.messages import msg
+from core.text.variance import explain_variance
 
 MAP_WORDS = 2000
 
@@ -24,29 +25,13 @@ class Projection:
 
     def explain(self) -> Explanation:
         first, second, total = *self.variances[:2], max(self.variances.sum(), 1e-30)
-        return Explanation(
-            msg("Variance that the map shows"),
-            sum(self.shares),
-            (
-                Step(msg("Variance along the horizontal axis"), "λ₁", "", first),
-                Step(msg("Variance along the vertical axis"), "λ₂", "", second),
-                Step(msg("Variance in all directions together"), "Σ λ", "", total),
-                Step(
-                    msg("The share that two axes can show"),
-                    "(λ₁ + λ₂) / Σ λ",
-                    working("({} + {}) / {}", first, second, total),
-                    sum(self.shares),
-                ),
-            ),
-            notes=(
-                msg(
-                    "The vectors of the {count:,} commonest words are scaled to length 1. The axes "
-                    "are the two directions in which they vary most. Neighbours are found in all "
-                    "dimensions, so they can lie apart on the map.",
-                    count=self.fitted,
-                ),
-            ),
+        note = msg(
+            "The vectors of the {count:,} commonest words are scaled to length 1. The axes are "
+            "the two directions in which they vary most. Neighbours are found in all dimensions, "
+            "so they can lie apart on the map.",
+            count=self.fitted,
         )
+        return explain_variance(first, second, total, note)
 
 
 def project(vectors: WordVectors, words: int = MAP_WORDS) -> Projection:

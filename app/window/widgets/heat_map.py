@@ -33,7 +33,7 @@ from core.storage.tables import tab_separated
 from core.text.chinese import HAN
 
 NUMBERS, COLOURS, OVERVIEW = range(3)  # sizes of cell
-_STRONGEST = 0.85  # the opacity of the largest value
+_FAINTEST, _STRONGEST = 0.15, 0.85  # opacities
 _Align = Qt.AlignmentFlag
 _MOVES = {
     Qt.Key.Key_Left: (0, -1),
@@ -52,13 +52,10 @@ class Cells(NamedTuple):
 
 
 def _short(value: float) -> str:
-    return (
-        number(int(value))
-        if value.is_integer()
-        else number(value, 3)
-        if abs(value) >= 1
-        else f"{value:.3f}".replace("-", "−")
-    )
+    if value.is_integer():
+        return number(int(value))
+    digits = 3 if abs(value) < 100 else 1
+    return f"{value:.{digits}f}".replace("-", "−")
 
 
 class HeatMap(QAbstractScrollArea):
@@ -235,32 +232,29 @@ class HeatMap(QAbstractScrollArea):
             return
         painter.setFont(self.font())
         rows, columns = self._in_view()
-        block, gap = self.cells.block(rows, columns), int(self.zoom != OVERVIEW)
-        first = self.cell_rect(rows[0], columns[0])
-        width, height = first.width(), first.height()
-        first.adjust(0, 0, -gap, -gap)
-        opacities = _STRONGEST * np.sqrt(
-            np.abs(block) / (self.cells.largest or 1)
-        )  # small ones show
-        drawn = (
-            np.nonzero(block) if self.zoom == OVERVIEW else np.indices(block.shape).reshape(2, -1)
-        )
-        positive, negative, nothing = QColor(c.accent), QColor(c.second), tint(c.window, 0.6)
-        for y, x, value, opacity in zip(
-            *(part.tolist() for part in (*drawn, block[*drawn], opacities[*drawn])), strict=True
-        ):
-            area, colour = (
-                first.translated(x * width, y * height),
-                positive if value > 0 else negative,
-            )
-            colour.setAlphaF(max(opacity, 0.12 if gap else 0.25))
-            painter.fillRect(area, colour if value else nothing)
-            if self.zoom == NUMBERS:
-                painter.setPen(c.on_accent if opacity > 0.72 else c.text if value else c.muted)
-                painter.drawText(area, _Align.AlignCenter, _short(value))
+        block = self.cells.block(rows, columns)
+        sizes = np.abs(block) / (self.cells.largest or 1)
+        opacities = np.maximum(_STRONGEST * np.sqrt(sizes), _FAINTEST)  # so that small ones show
+        painter.drawImage(self._origin(), self._picture(np.sign(block).astype(int), opacities))
+        for (y, x), value in np.ndenumerate(block) if self.zoom == NUMBERS else ():
+            painter.setPen(c.on_accent if opacities[y, x] > 0.72 else c.text if value else c.muted)
+            painter.drawText(self.cell_rect(rows[y], columns[x]), _Align.AlignCenter, _short(value))
         if self.zoom != OVERVIEW:
             self._draw_names(painter, self.cells, rows, columns)
             self._draw_key(painter, self.cells.largest)
+
+    def _picture(self, signs: np.ndarray, opacities: np.ndarray) -> QImage:
+        """Blue for a positive cell, and orange for a negative one."""
+        c, size, lined = colours(), self._cell_size(), self.zoom != OVERVIEW
+        palette = np.array([QColor(one).rgb() & 0xFFFFFF for one in (c.window, c.accent, c.second)])
+        alphas = (255 * np.where(signs, opacities, 0.6 * lined)).astype(int)
+        cells = (alphas << 24 | palette[signs]).astype(np.uint32)
+        pixels = cells.repeat(size.width(), axis=1).repeat(size.height(), axis=0)
+        if lined:
+            pixels[size.height() - 1 :: size.height()] = 0
+            pixels[:, size.width() - 1 :: size.width()] = 0
+        height, width = pixels.shape
+        return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32).copy()
 
     def _draw_names(self, painter: QPainter, cells: Cells, rows: range, columns: range) -> None:
         def write(area: QRect, name: str, side: Qt.AlignmentFlag) -> None:

@@ -66,11 +66,17 @@ class DocumentViewer(QWidget):
         pages: Callable[[int], Page],
         number: int = 0,
         chosen: Collection[int] = (),
+        token: int = 0,
     ) -> None:
-        """Show a page, at the first mark with a chosen key. Those marks stand out."""
+        """Show a page, at the first mark from `token` on with a chosen key. Those stand out."""
         self.title.setText(title)
         self._pages, self._chosen = pages, chosen
-        self._show(pages(number))
+        page = pages(number)
+        places = self._show(page)
+        if places and (skipped := token - page.span.start) > 0:
+            start = page.tokens[skipped].start
+            passed = sum(mark.start < start and _is_chosen(mark, chosen) for mark in page.marks)
+            self._centre(places[min(passed, len(places) - 1)])
 
     def clear(self) -> None:
         self.title.clear()
@@ -139,10 +145,14 @@ class DocumentViewer(QWidget):
             at = end
         cursor.insertText(page.text[at:], plain)
         cursor.endEditBlock()
-        cursor.setPosition(places[0] if places else 0)
+        self._centre(places[0] if places else 0)
+        return places
+
+    def _centre(self, place: int) -> None:
+        cursor = self.text.textCursor()
+        cursor.setPosition(place)
         self.text.setTextCursor(cursor)
         self.text.centerCursor()
-        return places
 
     def _format(self, mark: Mark) -> QTextCharFormat:
         result = QTextCharFormat()

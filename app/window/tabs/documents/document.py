@@ -105,7 +105,7 @@ class DocumentPage(WeightsPage):
         self.similar.empty = tr("No other document shares a term that has any weight.")
         self.similar.fill(
             len(shared),
-            Column(tr("Similar document"), [title(hit.document) for hit in alike.hits]),
+            Column(tr("Similar document"), [title(hit.document) for hit in alike.hits], wide=True),
             Column(tr("Shared terms"), shared, wide=True),
             Column(tr("Cosine"), [hit.score for hit in alike.hits], ".3f"),
         )

@@ -18,7 +18,9 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def _shares(entry: Entry) -> str:
-    return " · ".join(f"{shown(name)} {share:.0%}" for name, share in entry.shares)
+    return " · ".join(
+        f"{shown(name)} {share:.0%}" for name, share in entry.shares if abs(share) >= 0.005
+    )
 
 
 def _units(text: str) -> int:
@@ -105,7 +107,7 @@ class _Cards(QStyledItemDelegate):
 
     def _draw_shares(self, painter: QPainter, line: QRect, entry: Entry) -> None:
         c, left = colours(), float(line.left())
-        positive = [(name, share) for name, share in entry.shares if share > 0]
+        positive = [(name, share) for name, share in entry.shares if share >= 0.005]
         total = sum(share for _, share in positive)
         for name, share in positive:
             width = _BAR_WIDTH * share / total

@@ -51,6 +51,11 @@ class MatrixPage(WeightsPage):
         self.sparsity.setText(tr("Sparsity"))
         self.caption.clear()
 
+    def reset(self) -> None:
+        """Other documents are first seen from their corner, as numbers."""
+        self.zoom.setCurrentIndex(0)
+        self.heat_map.current, self.heat_map.zoom = (0, 0), heat_map.NUMBERS
+
     def fill(self, subject: Weighed) -> None:
         self.task.start(lambda _: grid_of(subject.weights), self._show)
 

@@ -140,7 +140,7 @@ class SearchPage(WeightsPage):
         self.count.setText(" · ".join(map(shown, parts)))
         empty = tr("No document has any of these words.")
         if query.left_out and not query.unknown:
-            empty = tr("The settings leave all of these words out.")
+            empty = tr("These words are all left out, as stop words or by a limit.")
         self.hits.show_hits(entries, set(query.columns.tolist()), empty)
         self.more.setVisible(len(entries) == _FIRST_HITS)
         self.hits.select(0)
@@ -152,7 +152,9 @@ class SearchPage(WeightsPage):
         pages = functools.partial(
             marked_page, found.weights.counts, self._document, entry.strengths
         )
-        self.viewer.open(entry.title, pages, entry.snippet.page, self.hits.asked)
+        self.viewer.open(
+            entry.title, pages, entry.snippet.page, self.hits.asked, entry.snippet.token
+        )
         self.explain(lambda: found.explain(entry.hit))
 
     def _explain_term(self, column: int) -> None:

@@ -171,7 +171,8 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
     def _forget(self) -> None:
         self.making.cancel()
         self.error.say()
-        self.document.document, self.matrix.heat_map.current = 0, (0, 0)
+        self.document.document = 0
+        self.matrix.reset()
         self._adopt((None, []))
         if self.isVisible():
             self._weigh()
@@ -247,7 +248,7 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
         assert isinstance(page, WeightsPage)
         page.explain_again()
         if page is self.search:
-            self.search.query.setFocus()
+            self.search.query.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _open(self, document: int) -> None:
         self.sections.setCurrentWidget(self.document)
