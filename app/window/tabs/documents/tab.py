@@ -159,7 +159,8 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
 
     def _show_formula(self) -> None:
         self._chosen = self.form.settings()
-        self.formula.setText("\n".join(self._chosen.written()))
+        lines = "\n".join(self._chosen.written())
+        self.formula.setText(tr("In use:\n{formulas}", formulas=lines))
 
     def _ask_dictionary(self) -> None:
         hint = tr("The only terms to count, in the order of the columns. Empty: every word.")
