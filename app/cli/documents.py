@@ -37,8 +37,7 @@ def _settings(defaults: AnySettings, arguments: Arguments) -> AnySettings:
     if not (dictionary := dictionary_in(read_plain(path))):
         raise UserError(msg("There are no words in {path}.", path=path))
     outputs = arguments.outputs(arguments.output) if getattr(arguments, "output", None) else []
-    if any(output.exists() and output.samefile(path) for output in outputs):
-        raise UserError(msg("{path} is also an input. Give another name.", path=path))
+    flags.keep_apart(outputs, [path])
     return settings.updated({"dictionary": dictionary})
 
 

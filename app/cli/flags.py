@@ -1,9 +1,8 @@
 """Flags that several commands share, and flags made from settings."""
 
 import argparse
-import contextlib
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -35,9 +34,13 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def add_settings(parser: Parser, settings: Settings, show_defaults: bool = True) -> None:
+def add_settings(
+    parser: Parser, settings: Settings, show_defaults: bool = True, only: Collection[str] = ()
+) -> None:
     """One flag for each entry. A flag that is not given leaves no value in the arguments."""
     for entry in settings.entries():
+        if only and entry.name not in only:
+            continue
         default = tr("automatic") if entry.value is None else entry.value
         if entry.type is bool:
             default = tr("on") if entry.value else tr("off")
@@ -54,7 +57,14 @@ def add_settings(parser: Parser, settings: Settings, show_defaults: bool = True)
 
 
 def given(settings: AnySettings, arguments: Arguments) -> AnySettings:
-    return settings.updated(vars(arguments))
+    """A flag that belongs to one choice, as --k does to add-k, makes that choice."""
+    values = vars(arguments)
+    needs = (entry.option.when for entry in settings.entries() if entry.name in values)
+    settings = settings.updated({when[0]: when[1] for when in needs if len(when) == 2} | values)
+    for entry in settings.entries():
+        if entry.name in values and not settings.applies(entry):
+            warn(msg("“{name}” has no effect with these settings.", name=entry.option.label))
+    return settings
 
 
 def share(text: str) -> float:
@@ -96,9 +106,7 @@ def load_inputs(
 
     read = {origin.path for origin in corpus.origins if not origin.problem}
     others = [*read, *arguments.inputs, arguments.word_list, getattr(arguments, "valid", None)]
-    for path in filter(Path.exists, outputs):
-        if _is_among(path, filter(None, others)):
-            raise UserError(msg("{path} is also an input. Give another name.", path=path))
+    keep_apart(outputs, others)
     for origin in corpus.origins:
         if origin.problem:
             warn(msg("Skipped {path}: {reason}", path=origin.place, reason=origin.problem))
@@ -113,13 +121,12 @@ def load_inputs(
     return corpus
 
 
-def _is_among(path: Path, others: Iterable[str | Path]) -> bool:
-    ours = path.stat()
-    for other in others:
-        with contextlib.suppress(OSError):
-            if os.path.samestat(ours, os.stat(other)):  # noqa: PTH116 (pathlib is slow for thousands)
-                return True
-    return False
+def keep_apart(outputs: list[Path], inputs: list[str | Path | None]) -> None:
+    for path in filter(Path.exists, outputs):
+        ours = path.stat()  # once, and without pathlib: there may be thousands of inputs
+        found = filter(os.path.exists, filter(None, inputs))
+        if any(os.path.samestat(ours, theirs) for theirs in map(os.stat, found)):
+            raise UserError(msg("{path} is also an input. Give another name.", path=path))
 
 
 def add_output(

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import QAbstractScrollArea
 from app.i18n import tr
 from app.window.theme import colours, tint
 from app.window.widgets import dialogs
-from app.window.widgets.saving import request_save
+from app.window.widgets.host import request_save
 from app.window.widgets.tip import Tip
 from core.explanation import number
 from core.storage.atomic import write_bytes

@@ -85,7 +85,7 @@ def test_textbook_mode_shows_a_negative_weight_and_gives_the_choices_back(user):
     assert "IDF = ln(N / (df + 1))" in tab.formula.text() and "0 or less: 2" in tab.notice.text()
     click_cell(user, 0, 0)
     assert_adds_up(user.why, 2 * math.log(3 / 4))
-    assert [row[2] for row in rows(turn(user, tab.document).terms)] == ["0.000", "-0.575"]
+    assert [row[2] for row in rows(turn(user, tab.document).terms)] == ["0.000", "−0.575"]
     user.click(tab.form.fields["textbook"])
     assert (tab.weights.settings.idf, tab.weights.settings.norm) == ("plain", "l2")
 

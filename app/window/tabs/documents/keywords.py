@@ -47,7 +47,7 @@ class KeywordsPage(WeightsPage):
             return
         self.table.fill(
             len(weights.terms),
-            Column(tr("Term"), weights.terms.name),
+            Column(tr("Term"), weights.terms.name, words=True),
             Column("df", weights.counts.df, ","),
             *[Column("IDF", weights.idf, ".3f")] * weights.settings.has_idf,
         )

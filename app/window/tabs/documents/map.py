@@ -12,14 +12,13 @@ from app.window.tabs.documents.page import Weighed, WeightsPage
 from app.window.theme import DARK
 from app.window.widgets.choice import Choice
 from app.window.widgets.layout import row
+from app.window.widgets.plot import SERIES
 from app.window.widgets.point_map import PointMap
 from app.window.widgets.text import ElidedLabel, Label, button
 from app.window.workspace import Workspace
 from core.documents.map import Colouring, DocumentMap, colouring, map_of
 from core.messages import msg
 
-# Okabe and Ito's colours and a violet, which stay apart under colour blindness.
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#8a6bd1", "#b8ac1e")
 _CORNERS: dict[Any, tuple[int, int]] = {
     "upper right": (1, 1), "upper left": (0, 1), "lower right": (1, 0), "lower left": (0, 0),
 }  # fmt: skip
@@ -59,13 +58,13 @@ class MapPlot(PointMap):
             return
         c, points = self.colours, self.map.points
         labels = list(map(shown, self.colouring.labels)) if self.colouring else []
-        palette: Any = _COLOURS
+        palette: Any = [style["color"] for style in SERIES]
         if self.colouring and self.colouring.ordered:
             low = 0.25 if c is DARK else 0
             palette = colormaps["viridis"](np.linspace(low, low + 0.8 - low / 5, len(labels)))
         size, opacity = (3, 0.55) if len(points) > 3000 else (5.5, 0.85)
         for group in range(-1, len(labels)):
-            colour = palette[group] if group >= 0 else c.muted if labels else c.accent
+            colour = palette[group] if group >= 0 else c.border if labels else c.accent
             (self._lines[group],) = self.axes.plot(
                 [], [], "o", color=colour, mew=0, ms=size, alpha=opacity
             )

@@ -37,7 +37,7 @@ class WeightsPage(Page[Weighed]):
 
 
 def term_column(weights: TermWeights, found: Keywords) -> Column:
-    return Column(tr("Term"), lambda row: weights.terms.name(found.columns[row]))
+    return Column(tr("Term"), lambda row: weights.terms.name(found.columns[row]), words=True)
 
 
 def weight_column(weights: TermWeights, found: Keywords) -> Column:

@@ -6,9 +6,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QWidget
 
-from app.i18n import shown, tr
+from app.i18n import tr
 from app.window.jobs import Lane
-from app.window.tabs.base import Placeholder
 from app.window.tabs.derived import DerivedTab
 from app.window.tabs.documents.document import DocumentPage
 from app.window.tabs.documents.keywords import KeywordsPage
@@ -19,12 +18,14 @@ from app.window.tabs.documents.search import SearchPage
 from app.window.tabs.documents.typed import TypedDocuments
 from app.window.widgets import dialogs
 from app.window.widgets.choice import Choice
+from app.window.widgets.form import summary
 from app.window.widgets.layout import column, row
 from app.window.widgets.pages import Pages
+from app.window.widgets.placeholder import Placeholder
 from app.window.widgets.text import Label, button
 from app.window.workspace import Workspace
 from core.documents.grid import grid_of
-from core.documents.settings import REPRESENTATIONS, TEXTBOOK, DocumentSettings
+from core.documents.settings import TEXTBOOK, DocumentSettings
 from core.documents.terms import dictionary_in
 from core.documents.typed import typed_corpus
 from core.documents.weights import TermWeights, weigh
@@ -221,23 +222,10 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
         settings = weights.settings
         parts = [
             tr("Typed documents") if self.typing else weights.corpus.name,
-            shown(REPRESENTATIONS[settings.weighting]),
             tr("terms: {count:,}", count=len(weights.terms)),
             *[tr("Your dictionary")] * bool(settings.terms.dictionary),
+            summary(settings),
         ]
-        defaults = DocumentSettings().record()
-        for entry in list(settings.entries())[1:]:
-            option, value = entry.option, entry.value
-            if value != defaults[entry.name] and settings.applies(entry):
-                text = (
-                    option.choices[value]
-                    if option.choices
-                    else tr("off")
-                    if value is False
-                    else value
-                )
-                named = tr("{name}: {value}", name=option.label, value=text)
-                parts.append(shown(option.label) if value is True else named)
         return " · ".join(parts)
 
     def _present(self) -> None:
