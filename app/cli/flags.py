@@ -1,6 +1,7 @@
 """Flags that several commands share, and flags made from settings."""
 
 import argparse
+import os
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -122,7 +123,9 @@ def load_inputs(
 
 def keep_apart(outputs: list[Path], inputs: list[str | Path | None]) -> None:
     for path in filter(Path.exists, outputs):
-        if any(other and Path(other).exists() and path.samefile(other) for other in inputs):
+        ours = path.stat()  # once, and without pathlib: there may be thousands of inputs
+        found = filter(os.path.exists, filter(None, inputs))
+        if any(os.path.samestat(ours, theirs) for theirs in map(os.stat, found)):
             raise UserError(msg("{path} is also an input. Give another name.", path=path))
 
 
