@@ -177,7 +177,7 @@ class Speller:
 
 
 def terms_of(corpus: Corpus, progress: Progress) -> Vocabulary:
-    return Reading(corpus.token_settings, View()).read(corpus, progress).vocabulary
+    return Reading(corpus.token_settings, View()).vocabulary(corpus, progress)[0]
 
 
 def chinese_members(chinese: Chinese, model: LanguageModel | None) -> list[Member]:

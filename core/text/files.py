@@ -34,17 +34,6 @@ def detect(data: bytes) -> str | None:
     )["encoding"]
 
 
-def shared_encoding(files: list[bytes]) -> str | None:
-    """The encoding of all these files, from one call; or None if each needs its own.
-
-    A call costs more than a small file's bytes do. Only UTF-8 holds for every part if it holds for
-    the whole, and a zero byte may mean that a part is UTF-16, or no text.
-    """
-    whole = b"\n".join([*files, b""])
-    encoding = detect(whole) if len(files) > 1 and b"\0" not in whole else None
-    return encoding if encoding in ("ascii", "utf-8") else None
-
-
 def decode(data: bytes, encoding: str | None = None) -> Text:
     """The text, with its line ends as they are. A named encoding is forced, even on bad bytes."""
     errors = "replace" if encoding else "strict"

@@ -10,8 +10,8 @@ from core.messages import UserError, msg
 from core.progress import Progress
 from core.text import limits
 from core.text.corpus import Corpus
-from core.text.files import Unreadable, decode, shared_encoding
-from core.text.formats.read import format_of, read_format
+from core.text.files import Unreadable, decode
+from core.text.formats.read import read_format
 from core.text.inputs import Files, Item, printable, problem_of, unpacked_size
 from core.text.samples import SAMPLES
 from core.text.settings import CorpusSettings
@@ -28,7 +28,6 @@ class ReadOptions:
 
 AUTOMATIC = ReadOptions()
 _LONGEST_PLAIN = 200_000_000
-_RUN_BYTES = 1_000_000
 
 
 def load_corpus(
@@ -122,58 +121,29 @@ def _read_items(
     total = sum(item.size for item in items)
     limits.admit(total, options.share, held, progress)
     done = 0
-    for run in _runs(items):
-        progress.update(done / max(total, 1), msg("Reading files"))
-        done += sum(item.size for item in run)
-        room = limits.MAX_BYTES - held
-        fetched = [_fetch(files, item.origin, options.share, room) for item in run]
-        plain = [data for data in fetched if isinstance(data, bytes)]
-        encoding = options.encoding or (shared_encoding(plain) if len(run) > 1 else None)
-        for item, data in zip(run, fetched, strict=True):
-            if isinstance(data, bytes):
-                data = _read_bytes(item.origin, data, encoding, options.text_column, progress)
-            if data:
-                held += sum(map(len, data.texts))
-                yield data
-
-
-def _runs(items: list[Item]) -> Iterator[list[Item]]:
-    """Small plain files go together, since they may share an encoding. Any other goes alone."""
-    run: list[Item] = []
-    room = 0
     for item in items:
-        size = item.size + _RUN_BYTES // 200
-        if format_of(item.origin.name) not in (".txt", ""):
-            size = _RUN_BYTES
-        if size > room:
-            yield from filter(None, [run])
-            run, room = [], _RUN_BYTES
-        run.append(item)
-        room -= size
-    yield from filter(None, [run])
+        progress.update(done / max(total, 1), msg("Reading files"))
+        done += item.size
+        if batch := _read_item(files, item.origin, options, progress, limits.MAX_BYTES - held):
+            held += sum(map(len, batch.texts))
+            yield batch
 
 
-def _fetch(files: Files, origin: Origin, share: float, room: int) -> bytes | Batch | None:
-    """A file's bytes, unless it is a sample, cannot be read, or is not in the share."""
+def _read_item(
+    files: Files, origin: Origin, options: ReadOptions, progress: Progress, room: int
+) -> Batch | None:
     if origin.problem:
         return Batch(origin)
     if not origin.path:
         return SAMPLES[origin.name].read()
     try:
-        data = files.read(origin, room, share)
-        if data is not None and unpacked_size(origin, data) > room:
-            raise limits.too_large(share / 2)
+        data = files.read(origin, room, options.share)
+        if data is None:
+            return None
+        if unpacked_size(origin, data) > room:
+            raise limits.too_large(options.share / 2)
+        batch = read_format(origin, data, options.encoding, options.text_column, progress)
     except files.errors as error:
-        return Batch(replace(origin, problem=problem_of(error)))
-    return data
-
-
-def _read_bytes(
-    origin: Origin, data: bytes, encoding: str | None, column: str | None, progress: Progress
-) -> Batch:
-    try:
-        batch = read_format(origin, data, encoding, column, progress)
-    except Files.errors as error:
         return Batch(replace(origin, problem=problem_of(error)))
     if origin.label:
         return replace(

@@ -64,10 +64,10 @@ def test_pinyin_to_characters(speller, typed, read):
         NeuralSettings("character", epochs=30, size=16, learning_rate=0.05),
     ],
 )
-def test_any_model_can_teach_it_a_name(speller, settings):
-    model = registry.train(corpus_of("我们去蓝溪谷。他们去蓝溪谷。" * 300), settings, Progress())
+def test_any_model_can_teach_it_its_own_words(speller, settings):
+    model = registry.train(corpus_of("我们的攻势。他们的攻势。" * 300), settings, Progress())
     general, taught = (
-        read_line(speller.chinese, one.chinese_members, "womenqulanxigu", Progress())[0]
+        read_line(speller.chinese, one.chinese_members, "womendegongshi", Progress())[0]
         for one in (speller, dataclasses.replace(speller, model=model))
     )
-    assert general != taught == "我们去蓝溪谷"
+    assert general != taught == "我们的攻势"

@@ -107,12 +107,25 @@ class EditorTab(Tab):
         self.dictionaries = DictionariesButton(self)
         return [
             Label(tr("Corrections"), "heading"),
-            button(tr("Next mistake"), on_text(lambda: corrections.step(1)), "main", "F7"),
+            button(
+                tr("Next mistake"),
+                on_text(lambda: corrections.step(1)),
+                "main",
+                tr("The mistake after the caret (F7)"),
+            ),
             row(
-                button(tr("Previous"), on_text(lambda: corrections.step(-1)), tip="Shift+F7"),
+                button(
+                    tr("Previous"),
+                    on_text(lambda: corrections.step(-1)),
+                    tip=tr("The mistake before the caret (Shift+F7)"),
+                ),
                 button(tr("Fix all…"), on_text(corrections.fix_all)),
             ),
-            button(tr("Pinyin to characters"), on_text(corrections.read_pinyin), tip="Ctrl+P"),
+            button(
+                tr("Pinyin to characters"),
+                on_text(corrections.read_pinyin),
+                tip=tr("The pinyin before the caret, or all in the selection (Ctrl+P)"),
+            ),
             Label(tr("Context model"), "heading"),
             self.models,
             Label(tr("Settings"), "heading"),
