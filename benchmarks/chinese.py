@@ -12,10 +12,11 @@ from pypinyin import lazy_pinyin
 
 from benchmarks.harness import Setting, table
 from benchmarks.misspellings import read_sighan, sighan_training
+from core.lm.mixture import Member
 from core.ngram.settings import NgramSettings
 from core.ngram.train import train
 from core.progress import Progress
-from core.spelling.chinese.general import everyday_sentences, load_chinese
+from core.spelling.chinese.general import Chinese, everyday_sentences, load_chinese
 from core.spelling.chinese.pinyin import read_line
 from core.spelling.english.general import load_english
 from core.spelling.findings import Kind, apply
@@ -28,7 +29,7 @@ from core.text.split import HeldOut, split
 from core.text.tokenizer import batch_of
 
 TEXTS = "chinese/peoples-daily-199801/199801.raw.txt.gz", "chinese/zhwiki/zhwiki-simplified.txt.gz"
-PINYIN_SENTENCES = 500
+PINYIN_SENTENCES = 300
 
 
 def tatoeba(data: Path, tuning: bool = False) -> list[str]:
@@ -69,7 +70,7 @@ def marked_share(speller: Speller, sentences: list[str]) -> float:
     return sum(map(str.__ne__, corrected(speller, sentences), sentences)) / len(sentences)
 
 
-def pinyin(speller: Speller, sentences: list[str]) -> list[str]:
+def pinyin(chinese: Chinese, members: list[Member], sentences: list[str]) -> list[str]:
     """Toneless, with no spaces. Punctuation stays; characters are right by edit distance."""
     from rapidfuzz.distance import Levenshtein
 
@@ -78,9 +79,7 @@ def pinyin(speller: Speller, sentences: list[str]) -> list[str]:
     began = time.perf_counter()
     for text in random.Random(0).sample(plain, PINYIN_SENTENCES):
         typed = "".join(lazy_pinyin(text))
-        errors += Levenshtein.distance(
-            read_line(speller.chinese, speller.chinese_members, typed, Progress())[0], text
-        )
+        errors += Levenshtein.distance(read_line(chinese, members, typed, Progress())[0], text)
         total += len(HAN.findall(text))
     return [f"{1 - errors / total:.1%}", f"{1000 * (time.perf_counter() - began) / total:.1f} ms"]
 
@@ -104,16 +103,20 @@ def main(setting: Setting) -> None:
         )
     table(["SIGHAN 2015", "Precision", "Recall", "F1", "Correct Tatoeba sentences marked"], *rows)
 
-    rows = [["Tatoeba; fresh install", *pinyin(fresh, correct)]]
-    wiki = load_corpus(
-        [str(setting.data / TEXTS[1])], CorpusSettings(documents="blank-line"), Progress()
-    )
-    training, _, held_out = split(wiki, HeldOut(), Progress())
-    own = dataclasses.replace(fresh, model=train(training, NgramSettings(), Progress()))
-    rows.append(
-        [
-            "Held-out Chinese Wikipedia; its own model",
-            *pinyin(own, list(map("".join, held_out.sentences()))),
-        ]
-    )
+    rows = [["Tatoeba; fresh install", *pinyin(fresh.chinese, fresh.chinese_members, correct)]]
+    for name, path, documents, alone in (
+        (
+            "People's Daily; its own model alone",
+            TEXTS[0],
+            "file",
+            True,
+        ),  # the general one has seen it
+        ("Chinese Wikipedia; with its own model", TEXTS[1], "blank-line", False),
+    ):
+        corpus = load_corpus([str(setting.data / path)], CorpusSettings(documents), Progress())
+        training, _, held_out = split(corpus, HeldOut(), Progress())
+        own = dataclasses.replace(fresh, model=train(training, NgramSettings(), Progress()))
+        sentences = list(map("".join, held_out.sentences()))
+        members = own.chinese_members[-1:] if alone else own.chinese_members
+        rows.append([f"Held-out {name}", *pinyin(fresh.chinese, members, sentences)])
     table(["Pinyin to characters", "Right", "For each character"], *rows)

@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.harness import Setting, table
 from benchmarks.spelling import book
 
-TYPED = "It was a truth that nobody would beleive, and their was no more to say of it. " * 5
+TYPED = "It was a truth that nobody would beleive, and their was no more to say of it. " * 3
 
 
 def main(setting: Setting) -> None:
@@ -26,7 +26,9 @@ def main(setting: Setting) -> None:
 
     def idle(milliseconds: int) -> None:
         loop = QEventLoop()
-        QTimer.singleShot(milliseconds, Qt.TimerType.PreciseTimer, loop.quit)
+        timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(loop.quit)
+        timer.start(milliseconds)
         loop.exec()
 
     def until(condition) -> None:

@@ -31,6 +31,7 @@ class Run(NamedTuple):
 def run(*command: object, stdin: Path | None = None) -> Run:
     """Wall time and peak memory of a process, from its start to its exit."""
     with tempfile.TemporaryFile() as errors, Path(stdin or os.devnull).open("rb") as source:
+        os.sync()  # so that no process waits for the writes of the one before
         began = time.perf_counter()
         process = subprocess.Popen(
             list(map(str, command)), stdin=source, stdout=subprocess.PIPE, stderr=errors

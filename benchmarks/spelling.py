@@ -10,6 +10,7 @@ import random
 import re
 import subprocess
 import time
+import timeit
 from pathlib import Path
 
 from benchmarks.harness import Setting, run, table, wordbench
@@ -144,16 +145,21 @@ def book(setting: Setting) -> str:
 
 def speed(setting: Setting, speller: Speller) -> None:
     words = list({one.typed for one in usable(test_sets(setting.data)["Wikipedia list"])[::4]})
-    began = time.perf_counter()
-    for word in words:
-        speller.correct(
-            [Finding(0, len(word), word, Kind.NON_WORD, ("of", "the"), ("is",))], Progress()
-        )
-    mine = time.perf_counter() - began
-    first_suggestions(HUNSPELL, words)
-    theirs = time.perf_counter() - began - mine
-    each = (f"{1000 * seconds / len(words):.2f} ms" for seconds in (mine, theirs))
-    rows = [["Suggestions for one word at a time", *each, f"{theirs / mine:.0f}x"]]
+    findings = [
+        Finding(0, len(word), word, Kind.NON_WORD, ("of", "the"), ("is",)) for word in words
+    ]
+    theirs, rows = timeit.timeit(lambda: first_suggestions(HUNSPELL, words), number=1), []
+    for name, lists in (
+        ("from a list", [findings]),
+        ("one call each", [[one] for one in findings]),
+    ):
+        fresh = Speller(speller.english).warmed(Progress())  # it has met none of the words
+        began = time.perf_counter()
+        for some in lists:
+            fresh.correct(some, Progress(threads=1))
+        mine = time.perf_counter() - began
+        each = (f"{1000 * seconds / len(words):.2f} ms" for seconds in (mine, theirs))
+        rows.append([f"Suggestions for a word, {name}", *each, f"{theirs / mine:.0f}x"])
 
     library = gzip.decompress(
         (setting.data / "gutenberg" / "gutenberg.txt.gz").read_bytes()
@@ -163,7 +169,14 @@ def speed(setting: Setting, speller: Speller) -> None:
         (path := setting.work / "book.txt").write_text(text, "utf-8")
         (piped := setting.work / "piped.txt").write_text(re.sub("(?m)^", "^", text), "utf-8")
         ours, peer = wordbench("spell", path), run(*HUNSPELL, "-a", stdin=piped)
-        rows.append([f"{name}, whole process", ours, peer, f"{peer.seconds / ours.seconds:.1f}x"])
+        rows.append(
+            [
+                f"{name}, whole process",
+                f"{ours.seconds:.1f} s",
+                f"{peer.seconds:.1f} s",
+                f"{peer.seconds / ours.seconds:.1f}x",
+            ]
+        )
     table(["Speed", "Wordbench", "Hunspell", "Ratio"], *rows)
 
 

@@ -25,8 +25,10 @@ from resources import FOLDER
 TABLE = FOLDER / "tables" / "spelling-errors.safetensors"
 FEATURES = (
     "edits", "sound", "own sound", "no sound", "no sound × distance", "distance",
-    "key distance", "other letters", "first letter", "length", "growth", "name", "constant",
+    "key distance", "other letters", "first letter", "length", "growth", "final s", "possessive",
+    "name", "constant",
 )  # fmt: skip
+_S = ord("s")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,8 @@ class Channel:
             ours.characters[ours.starts] != theirs.characters[theirs.starts],
             lengths,
             ours.ends - ours.starts - lengths,
+            (ours.characters[ours.ends - 1] == _S) != (theirs.characters[theirs.ends - 1] == _S),
+            [word.endswith("'s") for word in words],
             name,
             np.ones(len(words)),
         )
@@ -87,7 +91,9 @@ class Channel:
         by_sound = msg(
             "How well it spells the sound of “{word}”, beside the right spelling", word=word
         )
-        others = msg("A factor for the first letter, the letters used, the length and a capital")
+        others = msg(
+            "A factor for the first letter, the letters used, the length, a final s and a capital"
+        )
         return [
             *steps,
             Step(msg("All its changes of letters"), "E", product if len(steps) > 1 else "", e),

@@ -15,8 +15,8 @@ from core.text.ranking import best
 # A rough score, good enough to draw up a shortlist: so much for ln P(word), less so much for each
 # edit of the spelling and of the sound key.
 _PRIOR, _SPELLING, _SOUND = 0.4, 2.0, 1.3
-_MEASURED = 1500
-_SHORTLIST = 40
+_MEASURED = 900
+_SHORTLIST = 48
 _LEVELS = 256
 
 
@@ -94,7 +94,7 @@ def _hopeful(
         edits = max(_bits(spelling & ~spellings[i]), _bits(spellings[i] & ~spelling))
         sound_edits = max(_bits(sound & ~sounds[i]), _bits(sounds[i] & ~sound))
         cost = f(_SPELLING) * f(edits) + f(_SOUND) * f(sound_edits) - f(_PRIOR) * priors[i]
-        levels[i] = min(int(f(4) * cost), _LEVELS - 1)
+        levels[i] = min(f(4) * cost, f(_LEVELS - 1))  # type: ignore[call-overload]
     tally, step = np.zeros(_LEVELS, np.int64), 1 + len(priors) // 20_000
     for i in range(0, len(levels), step):
         tally[levels[i]] += step

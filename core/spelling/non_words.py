@@ -26,6 +26,7 @@ LONGEST_WORD = 40
 
 _ENGLISH = re.compile(r"[A-Za-z][A-Za-z']+")
 _NOT_PROSE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]")  # camelCase, URLs
+_HELD_SHIFT = re.compile(r"[A-Z]{2}[a-z]{2,}|THe")
 _PREFIXES = frozenset(
     {"anarcho", "de", "eco", "geo", "intra", "neo", "pre", "proto", "socio", "un", "vis"}
 )
@@ -220,7 +221,13 @@ class NonWords:
         share = self.english.other_frequencies.get(word.lower(), 0)
         return share > _ATTESTED_ODDS * self._as_error(word)
 
+    def _is_held_shift(self, word: str) -> bool:
+        """As in THis."""
+        return bool(_HELD_SHIFT.fullmatch(word)) and word.lower() in self.english.accepted
+
     def _is_checked(self, word: str) -> bool:
+        if self._is_held_shift(word):
+            return True
         if len(word) > LONGEST_WORD or _NOT_PROSE.search(word):
             return False
         if self._letters and word.replace("'", "").isalpha() and len(word) > 1:
@@ -228,6 +235,8 @@ class NonWords:
         return bool(_ENGLISH.fullmatch(unaccented(word))) and (word.isascii() or word[0].islower())
 
     def _is_misspelt(self, word: str, opens_sentence: bool) -> bool:
+        if self._is_held_shift(word):
+            return True
         if self._is_term(word):
             return False
         if word[0].islower():

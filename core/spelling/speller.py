@@ -44,7 +44,7 @@ _SENTENCE_END = re.compile(
 _CHARACTERS_PER_BATCH = 60_000
 _FINDINGS_PER_BATCH = 200
 _GENERAL_EVIDENCE = 3_000_000  # a model of this many tokens counts as much as the general ones
-_LEAST_WEIGHT, _MOST_WEIGHT = 0.002, 3.0
+_LEAST_WEIGHT, _MOST_WEIGHT = 0.002, 1.0
 _LISTS_WEIGHT = 0.2
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,8 @@ from core.storage.atomic import replacing
 from core.text.reading import Reading
 from core.text.vocabulary import pack
 
+_RUNS_AHEAD = 8
+_SYNC_EVERY = 50_000_000  # bytes
 _DECIMALS = 7
 _NUMBER_BYTES = _DECIMALS + 6
 
@@ -53,15 +56,21 @@ def write_arpa(model: BackoffModel, path: Path, progress: Progress) -> None:
     sizes = [trie.symbols + 1, *np.diff(trie.levels)[2:].tolist()]  # the boundary is two symbols
     sizes += [0] * (trie.order == 1)  # KenLM reads no file without a section of bigrams
     counts = "".join(f"ngram {n}={size}\n" for n, size in enumerate(sizes, 1))
+    synced = 0
     with replacing(path) as scratch, scratch.open("wb") as file:
         file.write(packed(_reading_comment(model.reading) + f"\\data\\\n{counts}".encode()))
         for n in range(1, len(sizes) + 1):
             file.write(packed(f"\n\\{n}-grams:\n".encode()))
             runs = trie.runs(*trie.levels[n - 1 : n + 1].tolist()) if n <= trie.order else []
             work = functools.partial(lambda n, run: packed(lines.after(run, n)), n)
-            for run, data in zip(runs, progress.pipe(work, runs), strict=True):
+            for run, data in zip(runs, progress.pipe(work, runs, _RUNS_AHEAD), strict=True):
                 progress.update(0.1 + 0.9 * trie.below(run).stop / trie.levels[-1])
                 file.write(data)
+                if (
+                    file.tell() > synced + _SYNC_EVERY
+                ):  # while the threads go on, not all at the end
+                    os.fsync(file.fileno())
+                    synced = file.tell()
         file.write(packed(b"\n\\end\\\n"))
 
 

@@ -19,8 +19,8 @@ _LETTER = "A-Za-züÜāáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
 _RUN = re.compile(rf"[{_LETTER}]+[1-5]?(?:(?:[ '’]+|(?<=[1-5]))[{_LETTER}]+[1-5]?)*")
 _CHUNK = re.compile(rf"[{_LETTER}]+")
 _UMLAUT = re.compile("[üǖǘǚǜ]")
-_BEAM = 16
-_MOST_CHARACTERS = 40  # of one syllable
+_BEAM = 24
+_MOST_CHARACTERS = 60  # of one syllable
 _REACH = 4
 _LONGEST_SYLLABLE = 6
 _BARE_VOWEL = -4.0  # ln P that a syllable such as the an of xi'an is typed with no mark before it

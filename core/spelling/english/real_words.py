@@ -11,7 +11,7 @@ from core.spelling.findings import Candidate, Cause, Finding, Kind
 from core.spelling.sounds import begins_with_vowel
 from core.spelling.tokens import Tokens
 
-_MARKED_FROM = 0.11  # the posterior that earns a mark
+_MARKED_FROM = 0.15  # the posterior that earns a mark
 ADDED_SPACE = -10.0  # ln P of these slips
 _DOUBLING = -2.0
 _MEANT_TWICE = frozenset({"had", "that", "very", "so", "no", "ha", "bye", "really", "many", "far"})

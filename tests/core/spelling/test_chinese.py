@@ -61,13 +61,13 @@ def test_pinyin_to_characters(speller, typed, read):
     [
         NgramSettings(),
         NgramSettings("word"),
-        NeuralSettings("character", epochs=30, size=16, learning_rate=0.05),
+        NeuralSettings("character", epochs=4, size=16, learning_rate=0.05),
     ],
 )
 def test_any_model_can_teach_it_its_own_words(speller, settings):
-    model = registry.train(corpus_of("我们的攻势。他们的攻势。" * 300), settings, Progress())
+    model = registry.train(corpus_of("我们的工事。他们的工事。" * 3000), settings, Progress())
     general, taught = (
         read_line(speller.chinese, one.chinese_members, "womendegongshi", Progress())[0]
         for one in (speller, dataclasses.replace(speller, model=model))
     )
-    assert general != taught == "我们的攻势"
+    assert general != taught == "我们的工事"

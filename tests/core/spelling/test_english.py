@@ -49,6 +49,7 @@ def test_right_text_is_left_alone(speller, text):
         ("Wait, the kettel costs $14.50!", "Wait, the kettle costs $14.50!"),
         ("Gardn", "Garden"),
         ("gardn", "garden"),
+        ("THis is it", "This is it"),
         ("GARDN", "GARDEN"),
         ("An aple, an aple, a pearr.", "An apple, an apple, a pear."),
         ("🌵🌵 a smal pot\r\n", "🌵🌵 a small pot\r\n"),
