@@ -109,8 +109,7 @@ def smooth(arguments: Arguments, progress: Progress) -> None:
     model = open_model(arguments, progress.part(0, 0.1))
     if not isinstance(model, NgramModel):
         raise UserError(msg("{path} holds no counts to smooth.", path=arguments.model))
-    automatic = {"k": None, "discount": None, "weights": ()}
-    settings = _settings(arguments, model.record.settings.updated(automatic))
+    settings = _settings(arguments, model.record.settings.automatic())
     like = CorpusSettings(tokens=model.reading.tokens)
     validation = _held_out(arguments.valid, like, arguments, progress)
     model = resmooth(model, settings, progress.part(0.1, 0.7), validation)

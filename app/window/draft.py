@@ -1,6 +1,7 @@
 """A copy of the editor's unsaved text, from which the next start recovers after a crash."""
 
 import json
+import threading
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import QLockFile
 
 from core.messages import UserError, msg
 from core.storage.atomic import write_bytes
+from core.text.text_file import Link
 
 _MOST_WINDOWS = 100
 
@@ -23,6 +25,7 @@ def locked(path: Path) -> QLockFile | None:
 class Recovered(NamedTuple):
     folder: Path | None  # of the project that the text belongs to
     text: str
+    link: Link | None  # the file that the text belongs to
 
 
 class Draft:
@@ -32,6 +35,7 @@ class Draft:
         self._folder = folder
         self._path: Path | None = None
         self._lock: QLockFile | None = None
+        self._writing = threading.RLock()
 
     def recover(self) -> Recovered | None:
         """Take a file, by preference one that a crash left, and return what it holds."""
@@ -42,22 +46,28 @@ class Draft:
                 if lock := locked(path.with_suffix(".lock")):
                     self._path, self._lock = path, lock
                     record = json.loads(path.read_bytes())
-                    return Recovered(record["folder"] and Path(record["folder"]), record["text"])
+                    link = Link(*map(str, record["link"])) if record.get("link") else None
+                    folder = record["folder"] and Path(record["folder"])
+                    return Recovered(folder, record["text"], link)
         except (OSError, ValueError, KeyError, TypeError):
             pass  # there is nothing to recover; `keep` reports a folder that cannot be written
         return None
 
-    def keep(self, folder: Path | None, text: str) -> None:
-        if self._path is None:
-            raise UserError(msg("The folder {path} cannot be written to.", path=self._folder))
-        record = {"folder": folder and str(folder), "text": text}
-        write_bytes(self._path, json.dumps(record).encode())
-
-    def discard(self) -> None:
-        if self._path and self._path.exists():
-            self._path.unlink()
+    def keep(self, folder: Path | None, text: str | None, link: Link | None = None) -> None:
+        """With no text, discard the copy. Any thread may call it."""
+        with self._writing:
+            if self._path and text is None:
+                self._path.unlink(missing_ok=True)
+            elif self._path:
+                record = {"folder": folder and str(folder), "text": text, "link": link}
+                write_bytes(self._path, json.dumps(record).encode())
+            elif text is not None:
+                raise UserError(msg("The folder {path} cannot be written to.", path=self._folder))
 
     def release(self) -> None:
+        """Discard the copy, and write no other."""
+        with self._writing:
+            self.keep(None, None)
+            self._path = None
         if self._lock:
             self._lock.unlock()
-        self._path = None

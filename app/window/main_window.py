@@ -227,7 +227,7 @@ class MainWindow(QMainWindow):
         self.corpora.offer(entries, project.entry and project.entry.id)
         self.corpora.setEnabled(bool(corpus))
         self.corpora.setPlaceholderText(tr("No corpus"))
-        status = tr("No text is loaded.")
+        status = tr("No corpus is loaded.")
         if corpus:
             status = tr(
                 "Corpus: {name} · tokens: {count:,}", name=corpus.name, count=corpus.token_count

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QWidget
 
 from app.folders import data_folder
 from app.i18n import tr
-from app.window.draft import Draft, locked
+from app.window.draft import Draft, Recovered, locked
 from app.window.jobs import Lane, Task
 from app.window.widgets import dialogs
 from app.window.workspace import Workspace
-from core.messages import UserError, describe, msg
+from core.messages import Message, UserError, describe, msg
 from core.project import folder as folders
 from core.project.project import Project
 
@@ -32,15 +32,18 @@ class Projects(QObject):
         self._saved = workspace.project
         self._lock: QLockFile | None = None
         self._draft = Draft(data_folder())
-        self._drafted: str | None = None  # the text that the draft holds
+        self._drafted: object = None  # what the draft holds
         self._opened = object()  # stands for the project in the window, through all its changes
-        self._recovered_text: str | None = None
+        self._recovered: Recovered | None = None
         self.opening = Task(workspace.jobs, Lane.LOADING, self)
         self.saving = Task(workspace.jobs, Lane.SAVING, self)
         self.saving.failed.connect(self.failed)
         self.opening.failed.connect(self.failed)
         self.opening.failed.connect(self._restore_text)
         self.opening.cancelled.connect(self._restore_text)
+        self._writing = Task(workspace.jobs, Lane.QUERY, self)
+        self._writing.lasting = True
+        self._writing.failed.connect(self._report_draft)
         self._drafting = QTimer(self, singleShot=True, interval=1000)
         self._drafting.timeout.connect(self._keep_draft)
         workspace.changed.connect(self._note_change)
@@ -66,7 +69,7 @@ class Projects(QObject):
     def resume(self, wanted: Path | None = None) -> None:
         """At start: open the project that is asked for, or what a crash left, or the last one."""
         if recovered := self._draft.recover():
-            self._recovered_text = recovered.text
+            self._recovered = recovered
             if wanted and recovered.folder != folders.project_folder(wanted):
                 self.notice.emit(
                     msg("{path} was not opened yet: save this text first.", path=wanted)
@@ -129,7 +132,6 @@ class Projects(QObject):
     def close(self) -> None:
         """After `settle`."""
         self._drafting.stop()
-        self._draft.discard()
         self._draft.release()
         self._set_folder(self.folder, None)
 
@@ -178,21 +180,22 @@ class Projects(QObject):
             )
 
     def _adopt(self, project: Project, folder: Path | None, lock: QLockFile | None) -> None:
-        text, self._recovered_text = self._recovered_text, None
+        recovered, self._recovered = self._recovered, None
         self._saved, self._opened = project, object()
-        self._workspace.replace(
-            project if text is None else dataclasses.replace(project, editor_text=text)
-        )
+        if recovered:
+            text = {"editor_text": recovered.text, "editor_file": recovered.link}
+            project = dataclasses.replace(project, **text)  # type: ignore[arg-type]
+        self._workspace.replace(project)
         self._set_folder(folder, lock)
         self._keep_draft()
-        if text is not None:
+        if recovered:
             self.notice.emit(
                 msg("Wordbench did not close properly. The editor's text is restored.")
             )
 
     def _restore_text(self) -> None:
         """Without its project, which could not be opened."""
-        if self._recovered_text is not None:
+        if self._recovered:
             self._adopt(Project(), None, None)
 
     def _set_folder(self, folder: Path | None, lock: QLockFile | None) -> None:
@@ -212,17 +215,17 @@ class Projects(QObject):
         self.changed.emit()
 
     def _keep_draft(self) -> None:
-        if self._recovered_text is not None:
+        if self._recovered:
             return
-        text = self._workspace.project.editor_text
-        try:
-            if text == self._saved.editor_text or self._workspace.project.text_is_on_file:
-                self._draft.discard()
-                self._drafted = None
-            elif text != self._drafted:
-                self._draft.keep(self.folder, text)
-                self._drafted = text
-        except (OSError, UserError) as error:
-            self.failed.emit(
-                msg("The editor's text would not survive a crash. {reason}", reason=describe(error))
-            )
+        project, folder, draft = self._workspace.project, self.folder, self._draft
+        safe = project.editor_text == self._saved.editor_text or project.text_is_on_file
+        text = None if safe else project.editor_text
+        if (kept := (folder, text, project.editor_file)) != self._drafted:
+            self._drafted = kept
+            self._writing.start(lambda _: draft.keep(*kept), lambda _: None)
+
+    def _report_draft(self, reason: Message) -> None:
+        self._drafted = None
+        self.failed.emit(
+            msg("The editor's text would not survive a crash. {reason}", reason=reason)
+        )

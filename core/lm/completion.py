@@ -1,10 +1,10 @@
 """What follows a typed text, by any language model."""
 
+import unicodedata
 from dataclasses import dataclass
 
 from core.explanation import Explanation
 from core.lm.protocol import END, LanguageModel, State, Suggestion
-from core.text.chinese import HAN
 from core.text.forms import is_spaced
 from core.text.reading import Character, Reading
 from core.text.tokenizer import tokenize
@@ -35,14 +35,21 @@ class Completion:
 
 def continued(text: str, word: str, reading: Reading) -> str:
     """A text with a word or a character after it, spaced as a writer would."""
-    if isinstance(word, Character) and word not in _CLOSING | {"-"}:
+    if isinstance(word, Character) and word not in _CLOSING | {"-"} and not _is_wide(word):
         return text + word
     if reading.tokens.pretokenized or is_spaced(word):
-        joined = text.endswith(_OPENING) and not reading.tokens.pretokenized
+        joined = not reading.tokens.pretokenized and (
+            text.endswith(_OPENING) or _is_wide(text[-1:] or " ")
+        )
         return f"{text.rstrip(' ')}{'' if joined else ' '}{word} ".lstrip(" ")
-    if word == "-" or HAN.match(word):
+    if word == "-" or _is_wide(word):
         return text.rstrip(" ") + word
     return f"{text.rstrip(' ')}{word} " if word in _CLOSING else text + word
+
+
+def _is_wide(word: str) -> bool:
+    """Chinese and its punctuation need no space before them."""
+    return unicodedata.east_asian_width(word[0]) in "WF"
 
 
 def words_of(model: LanguageModel, text: str) -> list[str]:

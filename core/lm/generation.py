@@ -10,7 +10,7 @@ from core.explanation import Explanation, Step, working
 from core.lm.completion import continued, words_of
 from core.lm.passage import Passage, Piece
 from core.lm.protocol import END, UNKNOWN, LanguageModel
-from core.messages import msg
+from core.messages import UserError, msg
 from core.progress import Progress
 from core.settings import Settings, setting
 from core.text.ranking import best
@@ -103,5 +103,7 @@ def generate(
             if word == END:
                 break
             state, text = model.advance(state, [word]), continued(text, word, model.reading)
+        if not pieces:
+            raise UserError(msg("The model knows no word that may follow this. Try another start."))
         written.append(Written(model, text.strip(), pieces, context, start, tuple(drawn)))
     return written

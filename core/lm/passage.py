@@ -70,7 +70,7 @@ class Passage:
     def _chain(self) -> Step:
         factors = [math.exp(piece.log_probability) for piece in self.pieces]
         formula, numbers = "P(w₁ … wₙ) = Π P(wᵢ | w₁ … wᵢ₋₁)", ""
-        if len(factors) <= _LONGEST_CHAIN:
+        if 0 < len(factors) <= _LONGEST_CHAIN:
             names = [piece.name for piece in self.pieces]
             space = "" if isinstance(self.pieces[0].word, Character) else " "
             given = [

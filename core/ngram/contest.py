@@ -54,16 +54,17 @@ def hold_contest(
     corpus: Corpus, held_out: HeldOut, settings: NgramSettings, progress: Progress
 ) -> Contest:
     """It publishes the results after each order. Of the settings, only what is counted matters."""
-    automatic = {"textbook": False, "k": None, "discount": None, "weights": ()}
-    settings = settings.updated(automatic | {"order": HIGHEST_ORDER}).resolved(corpus)
+    settings = (
+        settings.automatic().updated({"textbook": False, "order": HIGHEST_ORDER}).resolved(corpus)
+    )
     claim_memory(corpus, settings.updated({"smoothing": "katz"}), progress)
     training, validation, test = split(corpus, held_out, progress.part(0, 0))
     symbols, counts = count_corpus(training, settings, progress.part(0, 0.1))
     if encoded(symbols, test, progress) is None:
         raise UserError(
             msg(
-                "No text is held out to compare on. Load more text, or give a test text or share "
-                "under Corpus, Held-out."
+                "No text is held out to compare on. Use more text, or give your own test text "
+                "under Corpus, Held-out, or with --test."
             )
         )
     record, ids = record_of(training, settings), encoded(symbols, validation, progress)

@@ -114,6 +114,10 @@ class NgramSettings(LanguageModelSettings):
         """The arguments for `Vocabulary.cut`."""
         return (1, None) if self.textbook else (self.min_count, self.max_words)
 
+    def automatic(self) -> Self:
+        """With nothing of the smoothing set by hand."""
+        return dataclasses.replace(self, k=None, discount=None, weights=())
+
     def counts_like(self, other: "NgramSettings") -> bool:
         """Whether the two count the same n-grams, up to the lower of their orders."""
         return len({(s.unit, s.view, s.textbook, s.cut) for s in (self, other)}) == 1

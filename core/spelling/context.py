@@ -7,11 +7,12 @@ import numpy as np
 
 from core.lm.mixture import Member, mixed_scores, windows_of
 from core.spelling.alternatives import Alternatives
-from core.spelling.findings import NEAR_CERTAIN, Candidate, Cause, Finding
+from core.spelling.findings import NEAR_CERTAIN, Candidate, Cause, Finding, Kind
 from core.spelling.tokens import Tokens
 from core.text.ranges import offsets_of
 
 _SCREEN_REACH = 2
+_MARGIN = 4.0
 
 
 def in_context(
@@ -44,9 +45,9 @@ def suspects(
     eligible: np.ndarray,
     alternatives: Alternatives,
     screen: Sequence[Member],
-    margin: float,
-) -> Iterator[tuple[int, list[int]]]:
-    """The places where some alternative is not far behind, each with those entries of the table.
+    kind: Kind,
+) -> Iterator[Finding]:
+    """The places where some alternative is not far behind, each with those as candidates.
 
     This first look is in bulk, with few models and little context, since it sees every token.
     """
@@ -64,10 +65,18 @@ def suspects(
     words, windows = tokens.words + alternatives.words, np.vstack([typed, others])
     scores = mixed_scores(screen, words, windows, _SCREEN_REACH)
     odds = alternatives.log_channel[entries] + scores[len(places) :] - scores[sites]
-    kept = odds > -margin
+    kept = odds > -_MARGIN
     chosen, firsts = np.unique(sites[kept], return_index=True)
     groups = np.split(entries[kept], firsts[1:])
-    yield from zip(places[chosen].tolist(), map(np.ndarray.tolist, groups), strict=False)
+    cause = Cause.CHARACTER if kind is Kind.CHARACTER else Cause.CONFUSION
+    for at, group in zip(places[chosen].tolist(), groups, strict=False):
+        rivals = zip(
+            alternatives.meant[group].tolist(),
+            alternatives.log_channel[group].tolist(),
+            strict=True,
+        )
+        options = (Candidate((alternatives.words[word],), cause, p) for word, p in rivals)
+        yield Finding.at(tokens, at, at + 1, kind, as_typed(tokens, at, at + 1), *options)
 
 
 def as_typed(tokens: Tokens, first: int, end: int, log_channel: float = 0.0) -> Candidate:

@@ -17,7 +17,7 @@ from core.text.forms import plain
 from core.text.word_lists import WordList
 
 _MOST_FORMS = 1_500_000  # to suggest from; a form beyond these is still accepted
-_FLAT_SHARE = 1e-6
+_FLAT_SHARE = 5e-6
 _RAREST = 1e-8
 _LANGUAGE = re.compile(r"([a-z]{2})(?:[_-]\w+)?")
 

@@ -1,6 +1,5 @@
 """What the checker marks, and the ranked corrections for it."""
 
-import dataclasses
 import enum
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -101,7 +100,14 @@ class Finding:
         return self.text_of(self.suggestions[0]) if self.suggestions else ""
 
     def moved(self, by: int, **style: bool) -> "Finding":
-        return dataclasses.replace(self, start=self.start + by, end=self.end + by, **style)  # type: ignore[arg-type]
+        twin = object.__new__(Finding)  # far faster than `replace`, and a book has thousands
+        vars(twin).update(vars(self), start=self.start + by, end=self.end + by, **style)
+        return twin
+
+
+def is_curly(text: str) -> bool:
+    """Whether the writer's apostrophe is ’."""
+    return text.count("’") > text.count("'")
 
 
 def apply(text: str, findings: Iterable[Finding]) -> str:

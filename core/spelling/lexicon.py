@@ -94,7 +94,7 @@ def _hopeful(
         edits = max(_bits(spelling & ~spellings[i]), _bits(spellings[i] & ~spelling))
         sound_edits = max(_bits(sound & ~sounds[i]), _bits(sounds[i] & ~sound))
         cost = f(_SPELLING) * f(edits) + f(_SOUND) * f(sound_edits) - f(_PRIOR) * priors[i]
-        levels[i] = min(f(4) * cost, f(_LEVELS - 1))  # type: ignore[call-overload]
+        levels[i] = min(f(4) * cost, f(_LEVELS - 1))
     tally, step = np.zeros(_LEVELS, np.int64), 1 + len(priors) // 20_000
     for i in range(0, len(levels), step):
         tally[levels[i]] += step

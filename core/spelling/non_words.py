@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from core.lm.mixture import Member
+from core.lm.protocol import END
 from core.lm.unknown import spelling_log_probability
 from core.spelling.context import in_context, ranked
 from core.spelling.english.general import English
@@ -16,6 +17,7 @@ from core.spelling.english.real_words import ADDED_SPACE
 from core.spelling.findings import Candidate, Cause, Finding, Kind
 from core.spelling.letters import unaccented
 from core.spelling.lexicon import Lexicon
+from core.spelling.markup import OPAQUE
 from core.spelling.tokens import Tokens
 from core.text.forms import is_word, plain
 from core.text.vocabulary import Vocabulary
@@ -42,6 +44,12 @@ _CAPITAL_ODDS = {True: 8, False: 0.5}  # for a misspelling, by whether its capit
 _ATTESTED_ODDS = 100  # past these odds that a listed string is meant as typed, nothing replaces it
 _HABIT = 10  # each repeat in a corpus, up to three, makes a string this much likelier a term
 _NEAR = -13.0  # ln P(typed | word)
+_SAFE_CHANNEL, _SAFE_POSTERIOR = -22.0, 0.25
+_SAFE_ODDS = {"word": 0.1, "opening": 8, "name": 100}  # for a slip, against a new word
+_RARE_WORD = 2e-10  # what a rare term has of running text, however oddly it is spelt
+_LITTLE_WORD = -7.0  # ln P; a lost space is likely only beside a word this common
+_EVERYDAY = 5e-6  # a string this common is meant as typed, like the von of a name
+_CLIPPED = frozenset({"tis", "twas", "em", "til"})
 _MOST_CACHED = 50_000
 
 
@@ -197,9 +205,9 @@ class NonWords:
 
     def _log_share(self, word: str) -> float:
         """ln P of meeting a string in running text, as a word or as a misspelling."""
-        lexicon = self.dictionaries[0].lexicon
-        if (row := lexicon.rows.get(word.lower())) is not None:
-            return float(lexicon.log_priors[row])
+        for lexicon in self.lexicons:
+            if (row := lexicon.rows.get(word.lower())) is not None:
+                return float(lexicon.log_priors[row])
         return math.log(self._as_error(word) + self._as_new(word))
 
     def _as_error(self, word: str) -> float:
@@ -274,10 +282,27 @@ class NonWords:
         return count > typos and as_term > self._as_error(word)
 
     def _is_safe(self, finding: Finding) -> bool:
-        if not finding.suggestions:
+        """Whether it is surely a slip, and no name or term, and one correction stands out."""
+        word, first = plain(finding.word), next(iter(finding.suggestions), None)
+        if not first or first.posterior < _SAFE_POSTERIOR or first.log_channel < _SAFE_CHANNEL:
             return False
-        first = finding.suggestions[0]
-        return first.cause is Cause.SPACE or not self._is_attested(plain(finding.word))
+        share = self._log_share
+        if _letters(finding.fix) == _letters(word):  # only spaces, apostrophes or a capital change
+            if len(first.words) > 1:
+                return len(first.words) == 2 and max(map(share, first.words)) > _LITTLE_WORD
+            return len(word) > 3 or not finding.fix.isupper()
+        as_slip = math.exp(first.log_channel + sum(map(share, first.words)))
+        listed = self.english.other_frequencies.get(word.lower(), 0)
+        odds = _SAFE_ODDS["word"]
+        if word[0].isupper():
+            opening = finding.before[-1:] == (END,) and first.words[0].islower()
+            odds = _SAFE_ODDS["opening" if opening else "name"]
+        attested = listed > min(_ATTESTED_ODDS / 2 * as_slip, _EVERYDAY)
+        return not attested and as_slip > max(odds * self._as_new(word), _RARE_WORD)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))
 
 
 def _terms_of(corpus: Vocabulary, english: English) -> Lexicon:
@@ -296,8 +321,10 @@ def _is_excused(tokens: Tokens, at: int) -> bool:
     """Whether what touches it makes it part of a longer word."""
     (start, end), word = tokens.span(at, at + 1), tokens.word(at).lower()
     before, after = tokens.text[max(start - 1, 0) : start], tokens.text[end : end + 1]
-    return (
+    return tokens.is_part(start, end) or (
         (word in _PREFIXES and "-" in (before, after))
         or (word in _SUFFIXES and before == "-")
+        or (len(word) < 4 and before == OPAQUE)  # the $n$th
+        or (word in _CLIPPED and before in ("'", "’"))
         or (word.endswith("in") and after in ("'", "’"))  # nothin'
     )

@@ -12,7 +12,7 @@ from core.lm.protocol import END
 from core.messages import msg
 from core.progress import Progress
 from core.spelling import markup
-from core.spelling.findings import Finding, Kind
+from core.spelling.findings import Finding, Kind, is_curly
 from core.spelling.speller import Speller
 from core.spelling.tokens import Tokens
 from core.text.chinese import HAN, is_traditional, traditional
@@ -21,6 +21,7 @@ from core.text.forms import is_spaced, is_word
 _CONTEXT_CHARACTERS = 300
 _CONTEXT_WORDS = 12
 _PROPOSED = 6
+_CLOSING = '.,;:!?)"”'
 _CONFIDENT, _FARTHEST = 0.9, -11.0  # a posterior, and ln P(typed | word)
 _LEAST_NEXT, _LEAST_COMPLETION = 0.04, 0.25  # below these a guess would only distract
 
@@ -89,23 +90,22 @@ def predict(speller: Speller, text: str) -> Prediction | None:
     rest = word[len(prefix) :]
     rest = rest.upper() if len(prefix) > 1 and prefix.isupper() else rest
     rest = traditional(rest) if chinese and is_traditional(text) else rest
-    rest = rest.replace("'", "’") if "’" in text else rest
+    rest = rest.replace("'", "’") if is_curly(text) else rest
     return Prediction(rest, word, members, context) if rest else None
 
 
 def autocorrection(speller: Speller, text: str, suffix: str, progress: Progress) -> Finding | None:
-    """The non-word that ends a text, if its correction is sure enough to be made unasked."""
+    """The non-word that ends a text, signs aside, if it is safe to correct unasked."""
     hidden = markup.without_blocks(text, suffix)
     start = max(hidden.rfind("\n") + 1, len(text) - _CONTEXT_CHARACTERS)
     line = hidden[start:]
     if any(line.count(sign) % 2 for sign in "`$") or line.rfind("{") > line.rfind("}"):
         return None  # it is inside markup that has not been closed yet
-    last = [
-        f for f in speller.check(line, progress) if f.end == len(line) and f.kind is Kind.NON_WORD
-    ]
+    end = len(line.rstrip(_CLOSING))
+    last = [f for f in speller.check(line, progress) if f.end == end and f.kind is Kind.NON_WORD]
     for finding in speller.correct(last, progress):
         named = finding.word[0].isupper() and any(map(is_word, finding.before))
         best = finding.suggestions[0] if finding.safe and not named else None
         if best and best.posterior >= _CONFIDENT and best.log_channel > _FARTHEST:
-            return finding.moved(start, curly="’" in text)
+            return finding.moved(start, curly=is_curly(text))
     return None

@@ -9,6 +9,8 @@ from core.messages import Message
 from core.spelling.findings import Finding
 
 _AROUND = 40
+_CUT_START = re.compile(rf"^(?=.{{{_AROUND}}})[A-Za-z]*")
+_CUT_END = re.compile(rf"[A-Za-z]+$(?<=.{{{_AROUND}}})|(?<![A-Za-z])$(?<=.{{{_AROUND}}})")
 
 
 class Row(NamedTuple):
@@ -26,10 +28,10 @@ def rows_of(text: str, findings: Sequence[Finding]) -> list[Row]:
     return [
         Row(
             bisect.bisect_left(breaks, one.start) + 1,
-            text[max(one.start - _AROUND, 0) : one.start].rpartition("\n")[2],
+            _CUT_START.sub("…", text[max(one.start - _AROUND, 0) : one.start].rpartition("\n")[2]),
             " ".join(one.word.split()),
             one.fix,
-            text[one.end : one.end + _AROUND].partition("\n")[0],
+            _CUT_END.sub("…", text[one.end : one.end + _AROUND].partition("\n")[0]),
             ", ".join(map(one.text_of, one.suggestions[1:4])),
             one.kind.value,
         )

@@ -1,6 +1,7 @@
 """The spelling checker: its languages, dictionaries and models, put to work on a text."""
 
 import bisect
+import dataclasses
 import functools
 import re
 from collections.abc import Iterator, Sequence
@@ -20,7 +21,7 @@ from core.spelling.chinese.general import Chinese
 from core.spelling.dictionaries import Dictionary, listed_words
 from core.spelling.english.general import English
 from core.spelling.english.real_words import wrong_in_context
-from core.spelling.findings import Finding, Kind
+from core.spelling.findings import Finding, Kind, is_curly
 from core.spelling.non_words import NonWords, Words
 from core.spelling.tokens import Tokens
 from core.text.chinese import HAN
@@ -34,9 +35,8 @@ Known = dict[str, list[Finding]]
 """The findings of paragraphs, by their text, so that only those that change are checked again."""
 
 # A paragraph's lines stay together while they look wrapped, up to a dozen.
-_PARAGRAPH = re.compile(
-    r"(?:(?:[^\n]{45,}(?<![.!?:。！？\r])\r?\n(?=[^\n])|[^\n]+\n(?=[a-z]))){0,12}[^\n]+"
-)
+_WRAPPED = r"(?<=[^\n]{45})(?<![.!?:。！？])\n|\n(?=[a-z])"
+_PARAGRAPH = re.compile(rf"[^\n]++(?:(?:{_WRAPPED})[^\n]++){{0,12}}")
 _LONGEST_PARAGRAPH = 4000
 _SENTENCE_END = re.compile(
     r".{1000,3999}?(?:[.!?] |[。！？])|.{1,3999}(?:\s|\Z)|.{1,4000}", re.DOTALL
@@ -70,9 +70,11 @@ class Speller:
 
         What is found goes into `known` at once, so a cancelled run is not wasted.
         """
+        if "\r\n" in text:
+            return _with_returns(text, self.check(text.replace("\r\n", "\n"), progress, suffix))
         known = {} if known is None else known
         paragraphs = list(_paragraphs(markup.without_blocks(text, suffix)))
-        style = {"curly": text.count("’") > text.count("'")}
+        style = {"curly": is_curly(text)}
 
         def check(some: list[tuple[int, str]], progress: Progress) -> list[Finding]:
             new = list(dict.fromkeys(part for _, part in some if part not in known))
@@ -190,6 +192,16 @@ def _chosen(model: LanguageModel | None) -> list[Member]:
         return []
     return [
         Member(model, min(max(model.evidence / _GENERAL_EVIDENCE, _LEAST_WEIGHT), _MOST_WEIGHT))
+    ]
+
+
+def _with_returns(text: str, findings: list[Finding]) -> list[Finding]:
+    """From places in a text whose lines end in LF, to those where some end in CR LF."""
+    ends = [found.start() - n for n, found in enumerate(re.finditer("\r\n", text))]
+    spans = ([at + bisect.bisect_left(ends, at) for at in (one.start, one.end)] for one in findings)
+    return [
+        dataclasses.replace(one, start=start, end=end, word=text[start:end])
+        for one, (start, end) in zip(findings, spans, strict=True)
     ]
 
 

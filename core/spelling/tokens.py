@@ -1,18 +1,20 @@
 """A text as the checker sees it: words, signs and single Chinese characters, in sentences."""
 
 import functools
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.lm.protocol import END
-from core.spelling.markup import OPAQUE
+from core.spelling.markup import CLEAR, OPAQUE
 from core.text.chinese import HAN, simplified
 from core.text.forms import is_word, plain
 from core.text.pieces import Pieces
 from core.text.ranges import offsets_of
 from core.text.tokenizer import corpus_of
 
+_JOINED = re.compile(rf"(?:{CLEAR}{{1,3}}|[\[\]´‘`])[A-Za-z]")
 _CLOSING = frozenset(".!?。！？…”\"’'")
 
 
@@ -38,7 +40,7 @@ class Tokens:
         starts = np.repeat(places - offsets_of(counts)[:-1], counts) + np.arange(counts.sum())
         edges, end = pieces.regroup(corpus.ids, corpus.sentence_offsets), len(pieces.types)
         ids = np.insert(pieces.expand(corpus.ids), edges, end)
-        words = [*(simplified(plain(word)) for word in pieces.types), END]
+        words = [*(simplified(plain(word) or word) for word in pieces.types), END]
 
         at, ends = np.arange(len(ids)), ids == end
         opaque = np.array([word.startswith(OPAQUE) for word in words])[ids]
@@ -71,6 +73,11 @@ class Tokens:
     def gap(self, at: int) -> str:
         """What stands between a token and the next."""
         return self.text[self.span(at, at + 1)[1] : self.starts[at + 1]]
+
+    def is_part(self, start: int, end: int) -> bool:
+        """Whether markup or an odd apostrophe joins a span to more letters: un**believ**able."""
+        sides = self.text[max(start - 4, 0) : start][::-1], self.text[end : end + 4]
+        return any(map(_JOINED.match, sides))
 
     def before(self, at: int, count: int) -> tuple[str, ...]:
         ids = self.ids[max(at - count, self.firsts[at]) : at]

@@ -10,16 +10,17 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from core.messages import UserError, msg
 from core.progress import Progress
 from core.storage.atomic import write_bytes
-from core.text.files import decode
+from core.text.files import NOT_TEXT, Unreadable, detect
 from core.text.formats.read import BINARY, format_of, read_format
 from core.text.load import naming, read_bytes, read_plain
 from core.text.sources import Origin
 
+_MOST_COMPARED = 10**9
 LARGEST = 20_000_000  # bytes
 _BREAK = re.compile("\r\n|[\n\r\u2029\ufdd0\ufdd1]")  # all that a text field takes for a line's end
 _MARKS = {
@@ -34,6 +35,8 @@ class Link(NamedTuple):
 
     path: str
     encoding: str
+    mark: str  # the byte order mark, in hexadecimal
+    newline: str
     digest: str
     text_digest: str
 
@@ -75,21 +78,34 @@ def text_of(path: Path, encoding: str | None, progress: Progress) -> str:
         )
 
 
-def open_text(path: Path, progress: Progress) -> tuple[str, Link | None]:
+def open_text(
+    path: Path, progress: Progress, encoding: str | None = None
+) -> tuple[str, Link | None]:
     """A Word, PDF or compressed file gives no link, since it cannot be written back."""
     if format_of(path.name) in BINARY or path.suffix.lower() == ".gz":
-        return _BREAK.sub("\n", text_of(path, None, progress)), None
+        return _BREAK.sub("\n", text_of(path, encoding, progress)), None
     with naming(path):
         data = read_bytes(path, LARGEST)
-        layout = _layout_of(data, decode(data).encoding)
-    return layout.text, _link(path, layout.encoding, data, layout.text)
+        if not (encoding := encoding or detect(data)):
+            raise Unreadable(NOT_TEXT)
+        try:
+            layout = _layout_of(data, encoding)
+        except UnicodeError:
+            reason = msg(
+                "It is not valid {encoding}. Use “Open in an encoding”; latin-1 keeps any bytes.",
+                encoding=encoding,
+            )
+            raise Unreadable(reason) from None
+    return layout.text, _link(path, layout, data, layout.text)
 
 
 def save_text(
     text: str, path: Path, link: Link | None, as_utf8: bool = False, overwrite: bool = False
 ) -> Link:
     """In the encoding and with the line ends of the linked file, if there is one."""
-    layout = _Layout(encoding=link.encoding if link else "utf-8")
+    layout = (
+        _Layout("", link.encoding, bytes.fromhex(link.mark), link.newline) if link else _Layout()
+    )
     if link and (source := Path(link.path)).is_file():
         data = read_bytes(source, LARGEST)
         if _digest(data) == link.digest:
@@ -110,18 +126,17 @@ def save_text(
             )
         ) from None
     write_bytes(path, data)
-    return _link(path, layout.encoding, data, text)
+    return _link(path, layout, data, text)
 
 
-def _link(path: Path, encoding: str, data: bytes, text: str) -> Link:
-    return Link(
-        str(path.absolute()), encoding, _digest(data), _digest(text.encode(errors="replace"))
-    )
+def _link(path: Path, layout: _Layout, data: bytes, text: str) -> Link:
+    digests = _digest(data), _digest(text.encode(errors="replace"))
+    return Link(str(path.absolute()), layout.encoding, layout.mark.hex(), layout.newline, *digests)
 
 
 def _layout_of(data: bytes, encoding: str) -> _Layout:
     mark = next(filter(data.startswith, _MARKS), b"")
-    encoding = _MARKS.get(mark, "utf-8" if encoding == "ascii" else encoding)
+    encoding = _MARKS.get(mark, {"ascii": "utf-8", "utf-16": "utf-16-le"}.get(encoding, encoding))
     raw = (data := data[len(mark) :]).decode(encoding)
     ends = Counter(_BREAK.findall(raw))
     newline = max(("\n", "\r\n", "\r"), key=ends.__getitem__)
@@ -151,12 +166,16 @@ def _code_at(data: bytes, at: int, text: str, encoding: str) -> bytes:
 
 def _encoded(text: str, layout: _Layout) -> Iterator[bytes]:
     odd, at = list(reversed(layout.odd)), 0
+    feed, both = layout.plain("\n"), "\r\n".encode(layout.encoding)
     for old, new, size in _unchanged(layout.text, text) if odd else ():
         while odd and odd[-1][0] < old + size:
             place, own = odd.pop()
-            if place >= old:
-                yield layout.plain(text[at : new + place - old]) + own
-                at = new + place - old + 1
+            here = new + place - old
+            following = odd[-1][1] if odd and odd[-1][0] == place + 1 < old + size else feed
+            merges = text[here + 1 : here + 2] == "\n" and own + following == both
+            if place >= old and not merges:  # a lone CR must not join a new LF into one line end
+                yield layout.plain(text[at:here]) + own
+                at = here + 1
     yield layout.plain(text[at:])
 
 
@@ -166,10 +185,27 @@ def _unchanged(old: str, new: str) -> Iterator[tuple[int, int, int]]:
     olds, news = (list(accumulate(map(len, some), initial=0)) for some in lines)
     i = j = 0
     for a, b, size in Levenshtein.opcodes(*lines).as_matching_blocks():
-        between = Levenshtein.opcodes(old[olds[i] : olds[a]], new[news[j] : news[b]])
-        yield from ((olds[i] + x, news[j] + y, n) for x, y, n in between.as_matching_blocks())
+        # Changed lines are compared one by one if they are as many as before, and else as a block.
+        paired = a - i == b - j
+        for x, y in zip(range(i, a), range(j, b), strict=True) if paired else [(i, j)]:
+            ends = (olds[x + 1], news[y + 1]) if paired else (olds[a], news[b])
+            yield from _shared(old, new, (olds[x], news[y]), ends)
         yield olds[a], news[b], olds[a + size] - olds[a]
         i, j = a + size, b + size
+
+
+def _shared(
+    old: str, new: str, starts: tuple[int, int], ends: tuple[int, int]
+) -> Iterator[tuple[int, int, int]]:
+    """The same within one span of each. Of spans too long to compare, only their ends count."""
+    a, b = old[starts[0] : ends[0]], new[starts[1] : ends[1]]
+    if len(a) * len(b) <= _MOST_COMPARED:
+        blocks = Levenshtein.opcodes(a, b).as_matching_blocks()
+        yield from ((starts[0] + x, starts[1] + y, size) for x, y, size in blocks)
+    else:
+        head = Prefix.similarity(a, b)
+        tail = Postfix.similarity(a[head:], b[head:])
+        yield from ((*starts, head), (ends[0] - tail, ends[1] - tail, tail))
 
 
 def _digest(data: bytes) -> str:

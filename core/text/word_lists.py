@@ -11,7 +11,7 @@ from core.messages import UserError, msg
 from core.storage.arrays import load_arrays, save_arrays
 from core.text.load import read_plain, words_in
 
-_DECLARED = re.compile(r"^\ufeff?(?:ï»¿)?SET\s+(?:microsoft-)?(\S+)", re.MULTILINE)
+_DECLARED = re.compile(r"^\ufeff?(?:ï»¿)?SET\s+(?:microsoft-)?(TIS620|\S+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Questions to the user: a file's name, a line or a list of text, a yes or a no."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -69,6 +70,11 @@ def ask_name(parent: QWidget, title: str, name: str) -> str | None:
     text = dialog.textValue().strip() if dialog.exec() else ""
     dialog.deleteLater()
     return text or None
+
+
+def ask_choice(parent: QWidget, title: str, label: str, choices: Sequence[str]) -> str | None:
+    choice, accepted = QInputDialog.getItem(parent, title, label, choices, editable=False)
+    return choice if accepted else None
 
 
 def ask_text(

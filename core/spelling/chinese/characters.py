@@ -7,25 +7,20 @@ import numpy as np
 
 from core.lm.mixture import Member
 from core.spelling.chinese.general import Chinese
-from core.spelling.context import as_typed, convincing, in_context, suspects
-from core.spelling.findings import Candidate, Cause, Finding, Kind
+from core.spelling.context import convincing, in_context, suspects
+from core.spelling.findings import Finding, Kind
 from core.spelling.tokens import Tokens
 from core.text.chinese import HAN, is_traditional
 
 MARKED_FROM = 0.13  # the posterior that earns a mark
-_MARGIN = 4.0
 _NEIGHBOURHOOD = 40  # characters on each side that tell whether the text is traditional
 
 
 def wrong_characters(chinese: Chinese, tokens: Tokens, members: Sequence[Member]) -> list[Finding]:
-    table, found = chinese.confusions, []
     eligible = np.array([bool(HAN.match(word)) for word in tokens.words])[tokens.ids]
-    for at, entries in suspects(tokens, eligible, table, chinese.members[:2], _MARGIN):
-        pairs = zip(table.meant[entries].tolist(), table.log_channel[entries].tolist(), strict=True)
-        options = (Candidate((table.words[word],), Cause.CHARACTER, p) for word, p in pairs)
-        found.append(
-            Finding.at(tokens, at, at + 1, Kind.CHARACTER, as_typed(tokens, at, at + 1), *options)
-        )
+    found = list(
+        suspects(tokens, eligible, chinese.confusions, chinese.members[:2], Kind.CHARACTER)
+    )
     return [
         _in_the_writers_script(one, tokens.text)
         for one in convincing(in_context(members, found, 1.0), MARKED_FROM)

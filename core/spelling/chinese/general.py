@@ -60,7 +60,7 @@ class Chinese:
         for at in np.argsort(-self.shares, kind="stable").tolist():
             character, syllable = self.readings[at][0], self.readings[at][1:]
             found[syllable].append((character, float(np.log(self.shares[at] / totals[character]))))
-        return dict(found)
+        return {**found, "r": [("儿", -6.0)]}  # as in yidianr
 
 
 def load_chinese(cache: Path, progress: Progress) -> Chinese:

@@ -12,13 +12,17 @@ from core.spelling.chinese.general import Chinese
 from core.spelling.context import ranked
 from core.spelling.findings import Candidate, Cause, Finding, Kind
 from core.spelling.letters import unaccented
+from core.spelling.markup import OPAQUE, without_inline
 from core.spelling.tokens import Tokens
 from core.text.ranking import best
 
 _LETTER = "A-Za-züÜāáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
 _RUN = re.compile(rf"[{_LETTER}]+[1-5]?(?:(?:[ '’]+|(?<=[1-5]))[{_LETTER}]+[1-5]?)*")
 _CHUNK = re.compile(rf"[{_LETTER}]+")
+_DOTTED = re.compile(r"(?<![\w.])[a-z\d]++(?:\.[a-z\d]++)*\.(?:com|cn|org|net|txt|pdf)\b", re.ASCII)
 _UMLAUT = re.compile("[üǖǘǚǜ]")
+_CHINESE_SIGNS = str.maketrans(",.?!:;", "，。？！：；")
+_GOES_ON = -5.0  # at the end of the text, the sentence may have ended or not
 _BEAM = 24
 _MOST_CHARACTERS = 60  # of one syllable
 _REACH = 4
@@ -35,6 +39,7 @@ class _Path(NamedTuple):
 def pinyin_runs(chinese: Chinese, text: str) -> list[tuple[int, int]]:
     """The spans that can be read as syllables. Spaces, apostrophes and tones may part those."""
     spans: list[tuple[int, int]] = []
+    text = _DOTTED.sub(lambda found: OPAQUE * len(found[0]), without_inline(text))
     for run in _RUN.finditer(text):
         joins = False
         for chunk in _CHUNK.finditer(text, *run.span()):
@@ -56,7 +61,8 @@ def read_run(
     line = text[max(span[0] - 20, 0) : span[0]].rpartition("\n")[2]
     tokens = Tokens.of(f"{line}一{text[span[1] : span[1] + 1].strip()}")
     at = int(np.flatnonzero((tokens.starts == len(line)) & (tokens.sizes[tokens.ids] > 0))[0])
-    before, after = tokens.before(at, _REACH), tokens.after(at, 1)
+    before = tuple(word.translate(_CHINESE_SIGNS) for word in tokens.before(at, _REACH))
+    after = tokens.after(at, 1)
     paths = [_Path(0.0, 0.0, ())]
     for chunk in _CHUNK.findall(text, *span):
         letters = _plain(chunk)
@@ -76,12 +82,14 @@ def read_run(
             reached.pop(end - _LONGEST_SYLLABLE, None)
         paths = reached[len(letters)]
     contexts = [(*before, *path.words)[-_REACH:] for path in paths]
-    endings = mixed_scores(members, *windows_of(contexts, [after] * len(paths))).tolist()
+    closing = tuple(word.translate(_CHINESE_SIGNS) for word in after) or ("。",)
+    endings = mixed_scores(members, *windows_of(contexts, [closing] * len(paths)))
+    endings = endings if after else np.logaddexp(endings, _GOES_ON)
     candidates = [
         Candidate(
             path.words, Cause.PINYIN, path.log_channel, path.score - path.log_channel + ending
         )
-        for path, ending in zip(paths, endings, strict=True)
+        for path, ending in zip(paths, endings.tolist(), strict=True)
     ]
     finding = Finding(*span, text[span[0] : span[1]], Kind.CHARACTER, before, after, safe=True)
     return ranked(finding, candidates, 1.0)

@@ -11,12 +11,11 @@ from core.spelling.findings import Candidate, Cause, Finding, Kind
 from core.spelling.sounds import begins_with_vowel
 from core.spelling.tokens import Tokens
 
-_MARKED_FROM = 0.15  # the posterior that earns a mark
+_MARKED_FROM = 0.16  # the posterior that earns a mark
 ADDED_SPACE = -10.0  # ln P of these slips
 _DOUBLING = -2.0
 _MEANT_TWICE = frozenset({"had", "that", "very", "so", "no", "ha", "bye", "really", "many", "far"})
 _WRONG_ARTICLE = -4.0
-_MARGIN = 4.0
 _LITTLE_WORD = -6.6  # ln P; before a word as common as “and”, “a” is a letter or a variable
 
 
@@ -35,22 +34,12 @@ def wrong_in_context(english: English, tokens: Tokens, members: Sequence[Member]
 
     articles = dict(_articles(english, tokens, pairs))
     plain[list(articles)] = False
-    found = [*filter(None, articles.values()), *_confused(english, tokens, plain)]
+    found = list(filter(None, articles.values()))
+    found += suspects(tokens, plain, english.confusions, english.members[:2], Kind.CONTEXT)
     found += _split(english, tokens, pairs)
     found += _doubled(tokens, pairs)
-    return convincing(in_context(members, found, 1.0), _MARKED_FROM)
-
-
-def _confused(english: English, tokens: Tokens, eligible: np.ndarray) -> Iterator[Finding]:
-    table = english.confusions
-    for at, entries in suspects(tokens, eligible, table, english.members[:2], _MARGIN):
-        options = (
-            Candidate((table.words[word],), Cause.CONFUSION, p)
-            for word, p in zip(
-                table.meant[entries].tolist(), table.log_channel[entries].tolist(), strict=True
-            )
-        )
-        yield Finding.at(tokens, at, at + 1, Kind.CONTEXT, as_typed(tokens, at, at + 1), *options)
+    whole = [one for one in found if not tokens.is_part(one.start, one.end)]
+    return convincing(in_context(members, whole, 1.0), _MARKED_FROM)
 
 
 def _articles(

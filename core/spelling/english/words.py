@@ -34,7 +34,7 @@ _OTHER_BRITISH = """aeroplane aeroplanes ageing aluminium amongst annexe artefac
     ploughed ploughing ploughs practise practised practises practising pyjamas specialities
     speciality spelt spilt spoilt storey storeys sulphur titbit tyre tyres whilst whisky
     woollen"""
-_LATIN = "al et facto hoc posteriori priori situ vitro vivo"
+_LATIN = "al de et facto hoc posteriori priori situ vitro vivo"
 
 
 @functools.lru_cache(maxsize=30_000)
@@ -59,4 +59,4 @@ def english_words(listed: list[str], progress: Progress) -> dict[str, bool]:
         new = word not in words and word.title() not in words
         if new and (found := [words[form] for form in american_forms(word) if form in words]):
             words[word] = all(found)
-    return words | dict.fromkeys([*_OTHER_BRITISH.split(), *_LATIN.split()], True)
+    return words | dict.fromkeys([*_OTHER_BRITISH.split(), *_LATIN.split(), "ok"], True)

@@ -6,9 +6,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QInputMethodEvent, QTextCursor
 from PySide6.QtWidgets import QApplication
 
+from app.folders import data_folder
+from app.window.draft import Draft
 from app.window.tabs.editor.preview import Preview
 from app.window.theme import colours
+from core.progress import Progress
+from core.project.folder import save_project
+from core.project.project import Project
 from core.spelling.speller import Speller
+from core.text.text_file import open_text
 from tests.app.window.driver import rows
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -58,6 +64,8 @@ def test_red_and_blue(user, window, field):
 
 
 def test_the_word_being_typed_is_left_alone(user, field):
+    user.type(field, "x")
+    user.click("Undo")
     user.type(field, "teh librar")
     settle(user)
     assert underlined(field) == [(0, "teh")]
@@ -282,3 +290,32 @@ def test_the_edit_distance_table(user, window):
 def test_shift_enter_is_an_ordinary_line_end(field, qtbot):
     qtbot.keyClick(field, Qt.Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
     assert field.text() == "\n"
+
+
+def test_a_file_can_be_opened_in_a_chosen_encoding(user, field, tmp_path):
+    (tmp_path / "t.txt").write_bytes("café".encode("mac-roman"))
+    user.will_choose(tmp_path / "t.txt")
+    user.will_answer(ask_choice="mac-roman")
+    user.trigger("Open in an encoding…")
+    assert field.text() == "café"
+
+
+def test_a_step_waits_for_the_check(user, field, qtbot):
+    field.setPlainText("a kettel")
+    qtbot.keyClick(field, Qt.Key.Key_F7)
+    assert user.menu().actions()[0].text().startswith("kettle")
+    user.menu().close()
+
+
+def test_a_recovered_text_belongs_to_its_own_file(open_window, qtbot, tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_text(name)
+    a, b = (open_text(tmp_path / name, Progress())[1] for name in "ab")
+    save_project(Project(editor_text="a", editor_file=a), tmp_path / "p", Progress())
+    draft = Draft(data_folder())
+    draft.recover()
+    draft.keep(tmp_path / "p", "b, edited", b)
+    del draft  # as after a crash, the lock goes and the copy stays
+    window = open_window()
+    qtbot.waitUntil(lambda: window.editor.field.text() == "b, edited")
+    assert window.editor.files.link == b

@@ -114,7 +114,7 @@ def test_generation_follows_the_model(corpus_c):
 
 
 @pytest.mark.parametrize("unit", ["word", "character"])
-@pytest.mark.parametrize("text", ["well-fed owls (two) hunt, too.", "今天真不错，对吧？"])
+@pytest.mark.parametrize("text", ["well-fed owls (two) hunt, too.", "今天花了200元，共3，对吧？"])
 def test_generated_text_is_spaced_as_written(unit, text):
     model = ngrams(corpus_of(text), smoothing="mle", unit=unit, order=6)
     assert generate(model, "", Sampling(sentences=1), Progress())[0].text == text

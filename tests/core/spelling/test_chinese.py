@@ -46,6 +46,9 @@ def test_the_user_s_own_words_are_never_marked(speller):
         ("lvse de shumu AI hello 12", "绿色的树木 AI hello 12"),
         ("我在xi'an工作", "我在西安工作"),
         ("", ""),
+        ("zaijian", "再见"),
+        ("yidianr", "一点儿"),
+        ("www.baidu.com/shi a@b.cn baidu.com", "www.baidu.com/shi a@b.cn baidu.com"),
     ],
 )
 def test_pinyin_to_characters(speller, typed, read):
@@ -64,7 +67,8 @@ def test_pinyin_to_characters(speller, typed, read):
         NeuralSettings("character", epochs=4, size=16, learning_rate=0.05),
     ],
 )
-def test_any_model_can_teach_it_its_own_words(speller, settings):
+def test_any_model_can_teach_it_its_own_words(speller, settings, monkeypatch):
+    monkeypatch.setattr("core.spelling.speller._GENERAL_EVIDENCE", 30_000)
     model = registry.train(corpus_of("我们的工事。他们的工事。" * 3000), settings, Progress())
     general, taught = (
         read_line(speller.chinese, one.chinese_members, "womendegongshi", Progress())[0]

@@ -59,7 +59,6 @@ def test_right_text_is_left_alone(speller, text):
         ("thanks alot", "thanks a lot"),
         ("she ranintothe room", "she ran into the room"),
         ("a beau tiful day", "a beautiful day"),
-        ("a fizzishun", "a physician"),
         ("打开 windwo 页面", "打开 window 页面"),
         ("a peice of cake", "a piece of cake"),
         ("war and peice", "war and peace"),
@@ -119,6 +118,8 @@ def test_only_a_near_certain_blue_mark_is_applied(speller):
             "\\begin{align*}\nabx &= cdy\n\n\\end{align*}\n"
             "Schr\\\"odinger's kettel \\(xyz\\), $$abq$$",
         ),
+        ("", "Line one\\\\[2mm]\nThe kettel <!-- boils.\n\\[ xq \\]"),
+        (".md", "- An item\n\n    with a kettel."),
         ("", "It costs $5, and the kettel costs $7."),
     ],
 )
@@ -132,6 +133,31 @@ def test_no_correction_reaches_across_markup(speller):
 
 def test_a_term_that_the_list_lacks_is_marked_but_not_replaced(speller):
     assert [one.safe for one in found(speller, "a triadic chord")] == [False]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We met David Bisbal, Honoratus and Otto von Bismarck at SSTL, near Eileanan, for tteokbokki.",
+        "Kaelen smiled. Elara laughed. The tokenizer has lemmatization and stdout, de facto.",
+        "hello \xadworld, a \xad b, 今天\xad天气, inter\xad\nesting, and 'tis so",
+        "It is inter-\r\nesting and won-\r\nderful.\r\n",
+        "It is un**believ**able, [w]hich isn´t so, didn‘t matter and doesn`t count.",
+        "\\begin{figure}[htbp]\\bibitem{smth} <code>impotr x</code> \\cmidrule(lr){2-3} the $n$th"
+        "\n\n````\n```\nimpotr\n```\n````",
+    ],
+)
+def test_fixing_leaves_names_markup_and_parts_of_words(speller, text):
+    assert fixed(speller, text) == text
+
+
+def test_places_are_right_in_a_text_with_carriage_returns(speller):
+    text = "---\r\ntitel: x\r\n---\r\nThe kettel is on the\r\nthe fire.\r\n\r\n    cd usr\r\n"
+    assert [text[f.start : f.end] for f in found(speller, text, ".md")] == ["kettel", "the\r\nthe"]
+
+
+def test_candidates_come_by_sound_from_far_away(speller):
+    assert [one.fix for one in found(speller, "a fizzishun")] == ["physician"]
 
 
 def test_nonsense_is_flagged_with_no_suggestion(speller):
@@ -266,6 +292,8 @@ def test_predictions(speller, text, rest):
     [
         ("I recieve", "receive"),
         ("Teh", "The"),
+        ("I recieve.", "receive"),
+        ("see libary.txt", None),
         ("a pearr", None),
         ("I met Recieve", None),
         ("run `a recieve", None),

@@ -61,3 +61,25 @@ def test_nothing_is_lost_to_an_encoding_or_to_another_program(tmp_path):
     path.write_text("theirs")
     with pytest.raises(ChangedOutside):
         save_text(text, path, link)
+
+
+def test_the_layout_outlives_the_file(tmp_path):
+    (path := tmp_path / "t.txt").write_bytes(data := "one\r\ntwo".encode("utf-16"))
+    text, link = open_text(path, Progress())
+    path.unlink()
+    save_text(text, path, link)
+    assert path.read_bytes() == data
+
+
+def test_a_lone_carriage_return_swallows_no_line(tmp_path):
+    (path := tmp_path / "t.txt").write_bytes(b"one\rtwo\nthree\nfour\n")
+    text, link = open_text(path, Progress())
+    save_text(text := text.replace("two", ""), path, link)
+    assert open_text(path, Progress())[0] == text
+
+
+def test_editing_every_line_keeps_each_end(tmp_path):
+    (path := tmp_path / "t.txt").write_bytes(data := b"an old line\r\n" * 30_000 + b"old\nold")
+    text, link = open_text(path, Progress())
+    save_text(text.replace("old", "newer"), path, link)
+    assert path.read_bytes() == data.replace(b"old", b"newer")

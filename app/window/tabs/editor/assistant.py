@@ -15,7 +15,7 @@ from core.spelling.findings import Finding
 from core.spelling.prediction import Prediction, autocorrection, predict
 from core.spelling.settings import CheckerSettings
 
-_PAUSE = 40  # ms
+_PAUSE = 3  # ms; after the key has been painted, and well before the next
 
 
 class Assistant(QObject):

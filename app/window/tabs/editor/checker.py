@@ -20,7 +20,9 @@ from core.spelling.findings import Finding
 from core.spelling.settings import CheckerSettings
 from core.spelling.speller import Known, Speller, terms_of
 
-_PAUSE = 120  # ms of quiet before a check
+# A check starts just after a word has been finished, when the next key is furthest off, or else
+# after some quiet.
+_AFTER_A_WORD, _PAUSE = 4, 300  # ms
 
 
 class Checker(QObject):
@@ -45,6 +47,9 @@ class Checker(QObject):
             task.failed.connect(self.failed)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self._pause.timeout.connect(self.check)
+        self._after_word = QTimer(self, singleShot=True, interval=_AFTER_A_WORD)
+        self._after_word.timeout.connect(self.check)
+        field.word_finished.connect(self._after_word.start)
         self._moving = QTimer(self, singleShot=True, interval=30)
         self._moving.timeout.connect(self._follow_view)
         bar = field.verticalScrollBar()
@@ -63,7 +68,12 @@ class Checker(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._pause.isActive() or self._checking.busy or self._making.busy
+        return (
+            self._pause.isActive()
+            or self._after_word.isActive()
+            or self._checking.busy
+            or self._making.busy
+        )
 
     def prepare(self) -> None:
         """Get the languages ready, one after the other."""
@@ -103,6 +113,7 @@ class Checker(QObject):
         )
         if speller is None or field.composing:
             return
+        self._pause.stop()
         text, view = field.text(), field.in_view()
 
         def checked(findings: list[Finding]) -> Checked:
@@ -119,7 +130,7 @@ class Checker(QObject):
         self._checking.start(work, done, on_partial=lambda some: field.show_findings(checked(some)))
 
     def _follow_view(self) -> None:
-        if self._pause.isActive():
+        if self._pause.isActive() or self._field.typing:
             return
         if self._checking.busy:
             self.check()  # so that what has come into view is next

@@ -24,6 +24,7 @@ from core.spelling.findings import Candidate, Finding, Kind
 from core.spelling.report import rows_of
 from core.spelling.speller import chinese_members
 from core.storage.tables import write_table
+from core.text.chinese import HAN
 
 
 class Corrections(QObject):
@@ -33,17 +34,24 @@ class Corrections(QObject):
         self._offering, self._working = tab.task(Lane.QUERY), tab.task(Lane.LOADING)
         field.mark_clicked.connect(self._offer)
         field.stepped.connect(self.step)
+        self._waiting: tuple[int, int] | None = None  # a step's direction, and the caret then
+        checker.changed.connect(self._step_now)
 
     def step(self, direction: int) -> None:
         self._field.setFocus()
-        if mark := self._field.neighbouring_mark(direction):
+        if self._checker.busy:  # the marks are of an older text
+            self._waiting = direction, self._field.textCursor().position()
+            self._checker.check()
+        elif mark := self._field.neighbouring_mark(direction):
             self._field.setTextCursor(mark.cursor)
             self._offer(mark)
 
     def fix_all(self) -> None:
         def review(findings: list[Finding]) -> None:
             safe = [one for one in findings if one.safe]
-            if not safe:
+            if not findings:
+                self._tab.notice.say(msg("There is nothing to correct."))
+            elif not safe:
                 self._tab.notice.say(msg("No correction is sure enough to make unseen. Press F7."))
             elif chosen := preview.ask(self._tab, rows_of(text, safe), len(findings) - len(safe)):
                 self._apply(Checked(text, [safe[row] for row in chosen]))
@@ -97,6 +105,11 @@ class Corrections(QObject):
         work = functools.partial(pinyin.read_selection, chinese, members, text, first, last)
         self._working.start(work, done, msg("Reading pinyin"))
 
+    def _step_now(self) -> None:
+        waiting, self._waiting = self._waiting, None
+        if waiting and waiting[1] == self._field.textCursor().position():
+            self.step(waiting[0])
+
     def _apply(self, checked: Checked) -> None:
         field = self._field
         if checked.text != field.text():
@@ -115,7 +128,10 @@ class Corrections(QObject):
                 menu.addAction(tr("Ignore")).triggered.connect(
                     lambda: self._checker.ignore(mark.finding)
                 )
-                if mark.finding.kind is Kind.NON_WORD and " " not in mark.finding.word:
+                if mark.finding.kind is Kind.CHARACTER:
+                    adding = menu.addAction(tr("Add to dictionary…"))
+                    adding.triggered.connect(lambda: self._add_chinese(mark.finding))
+                elif mark.finding.kind is Kind.NON_WORD and " " not in mark.finding.word:
                     menu.addAction(tr("Add to dictionary")).triggered.connect(
                         lambda: self._add(mark.finding.word)
                     )
@@ -149,6 +165,13 @@ class Corrections(QObject):
             menu.setActiveAction(menu.actions()[0])
         why(next(iter(finding.suggestions), None))
         return menu
+
+    def _add_chinese(self, finding: Finding) -> None:
+        """Only the writer knows where the word begins and ends."""
+        around = (*finding.before[-1:], finding.word, *finding.after[:1])
+        guess = "".join(filter(HAN.match, around))
+        if word := dialogs.ask_name(self._tab, tr("Add to dictionary"), guess):
+            self._add(word)
 
     def _add(self, word: str) -> None:
         workspace = self._tab.workspace

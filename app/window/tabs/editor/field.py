@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -29,7 +29,7 @@ _MOST_MARKS = 400  # in view
 
 class EditorField(QPlainTextEdit):
     mark_clicked = Signal(object)
-    word_finished = Signal()  # a space or a sign was typed after a letter
+    word_finished = Signal()  # a space or a line's end was typed
     ghost_taken = Signal()
     composed = Signal()
     stepped = Signal(int)  # F7 has come through an open menu
@@ -44,8 +44,12 @@ class EditorField(QPlainTextEdit):
         self.setAccessibleName(tr("Editor"))
         self.setPlaceholderText(tr("Type or paste English or Chinese. Mistakes are underlined."))
         self.document().setDocumentMargin(16)
+        self.document().clearUndoRedoStacks()  # the margin counts as an edit
         scale_font(self, 1.25)
         self._usual_size = self.font().pointSizeF()
+        # A timer serves as a flag that Qt sets by itself, so that no key waits for Python.
+        self._text, self._edited = "", QTimer(self, interval=2**31 - 1)
+        self.textChanged.connect(self._edited.start)
         self.ghost = Label(role="muted")
         self.ghost.setParent(self.viewport())
         self.ghost.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -59,7 +63,10 @@ class EditorField(QPlainTextEdit):
 
     def text(self) -> str:
         """As typed: `toPlainText` would rewrite no-break spaces."""
-        return self.document().toRawText().replace("\u2029", "\n")
+        if self._edited.isActive():
+            self._edited.stop()
+            self._text = self.document().toRawText().replace("\u2029", "\n")
+        return self._text
 
     @property
     def typing(self) -> bool:
@@ -84,7 +91,7 @@ class EditorField(QPlainTextEdit):
     def underline(self) -> None:
         """Mark the findings in view. If they are of an older text, the old marks stay."""
         checked = self.checked
-        if checked.text == self.text():
+        if not self._edited.isActive() and checked.text == self._text:
             first, last = map(checked.index, self.in_view())
             in_view = checked.findings[first : min(last + 1, first + _MOST_MARKS)]
             self.marks = [checked.marked(one, self.document()) for one in in_view]
@@ -155,7 +162,7 @@ class EditorField(QPlainTextEdit):
             super().keyPressEvent(event)
         if text and (text.isprintable() or text in "\b\t\r"):
             self.typed_at = self.textCursor().position()
-            if text in " \r.,;:!?)":
+            if text in " \r":
                 self.word_finished.emit()
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:

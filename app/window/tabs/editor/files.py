@@ -13,6 +13,7 @@ from app.window.tabs.editor.field import EditorField
 from app.window.widgets import dialogs
 from core.messages import UserError, msg
 from core.progress import Progress
+from core.text.files import ENCODINGS
 from core.text.text_file import ChangedOutside, Link, Unencodable, open_text, save_text
 
 Then = Callable[[], object]
@@ -41,7 +42,7 @@ class TextFiles(QObject):
     def new(self) -> None:
         self._settle(lambda: self._adopt("", None))
 
-    def open(self, path: Path | None = None) -> None:
+    def open(self, path: Path | None = None, encoding: str | None = None) -> None:
         if not (chosen := path or dialogs.ask_open_path(self._tab, tr("Open in the editor"))):
             return
 
@@ -49,7 +50,13 @@ class TextFiles(QObject):
             self._settle(lambda: self._adopt(*opened, name=chosen.name))
 
         title = msg("Opening {name}", name=chosen.name)
-        self._opening.start(lambda progress: open_text(chosen, progress), done, title)
+        self._opening.start(lambda progress: open_text(chosen, progress, encoding), done, title)
+
+    def open_encoded(self) -> None:
+        if path := dialogs.ask_open_path(self._tab, tr("Open in an encoding")):
+            choices = (*ENCODINGS, "latin-1", "mac-roman", "cp1251", "shift_jis", "euc_kr")
+            if encoding := dialogs.ask_choice(self._tab, path.name, tr("Encoding:"), choices):
+                self.open(path, encoding)
 
     def save(self, then: Then = lambda: None) -> None:
         if self.link:

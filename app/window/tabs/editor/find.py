@@ -1,6 +1,6 @@
 """Find and replace."""
 
-from collections.abc import Iterator
+import re
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor, QTextDocument
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from app.i18n import tr
 from app.window.tabs.editor.field import EditorField
+from app.window.tabs.editor.marks import Checked
 from app.window.widgets.layout import GAP
 from app.window.widgets.text import Label, button, query_field
 
@@ -68,17 +69,12 @@ class FindBar(QWidget):
         self.go(1)
 
     def replace_all(self) -> None:
-        count = 0
-
-        def changes() -> Iterator[tuple[QTextCursor, str]]:
-            nonlocal count
-            place = 0
-            while found := self._match(place):
-                yield found, self.replacement.text()
-                place, count = found.position(), count + 1
-
-        self._field.replace(changes())
-        self.outcome.setText(tr("Replaced: {count:,}", count=count))
+        query, checked = self.query.text(), Checked(self._field.text())
+        flags = re.IGNORECASE if query == query.lower() else 0
+        found = list(re.finditer(re.escape(query), checked.text, flags)) if query else []
+        document, new = self._field.document(), self.replacement.text()
+        self._field.replace((checked.cursor(*one.span(), document), new) for one in reversed(found))
+        self.outcome.setText(tr("Replaced: {count:,}", count=len(found)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

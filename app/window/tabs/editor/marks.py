@@ -45,8 +45,11 @@ class Checked:
         """That of the first finding that ends at or after a position."""
         return bisect.bisect_left(self.findings, self.point(position), key=lambda one: one.end)
 
-    def marked(self, finding: Finding, document: QTextDocument) -> Marked:
+    def cursor(self, start: int, end: int, document: QTextDocument) -> QTextCursor:
         cursor = QTextCursor(document)
-        cursor.setPosition(self.position(finding.start))
-        cursor.setPosition(self.position(finding.end), QTextCursor.MoveMode.KeepAnchor)
-        return Marked(finding, cursor)
+        cursor.setPosition(self.position(start))
+        cursor.setPosition(self.position(end), QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def marked(self, finding: Finding, document: QTextDocument) -> Marked:
+        return Marked(finding, self.cursor(finding.start, finding.end, document))

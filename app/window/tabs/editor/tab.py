@@ -4,8 +4,9 @@ import dataclasses
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QShowEvent, QTextCursor
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from app.i18n import tr
 from app.window.tabs.base import Tab
@@ -59,6 +60,8 @@ class EditorTab(Tab):
         self.text_page.setFocusProxy(field)
         self.sections = Pages(self.text_page, self.distance)
         self.build(self._build_sidebar(), self.sections)
+        for one in self.findChildren(QPushButton):  # a click leaves the caret in the text
+            one.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._add_shortcuts()
         self.checker.failed.connect(self.error.say)
         self.checker.changed.connect(self._describe)
@@ -76,9 +79,9 @@ class EditorTab(Tab):
         files, field = self.files, self.field
         more = {
             tr("New text"): files.new,
+            tr("Open in an encoding…"): files.open_encoded,
             tr("Save as…"): files.save_as,
             tr("Export corrections…"): self.corrections.export,
-            tr("Add an example"): self._add_example,
         }
         undo, redo = (
             button(tr("Undo"), field.undo, "small"),
@@ -131,6 +134,7 @@ class EditorTab(Tab):
             Label(tr("Settings"), "heading"),
             self.form,
             self.dictionaries,
+            button(tr("Add an example"), on_text(self._add_example)),
         ]
 
     def _add_shortcuts(self) -> None:
