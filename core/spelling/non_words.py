@@ -289,7 +289,8 @@ class NonWords:
         share = self._log_share
         if _letters(finding.fix) == _letters(word):  # only spaces, apostrophes or a capital change
             if len(first.words) > 1:
-                return len(first.words) == 2 and max(map(share, first.words)) > _LITTLE_WORD
+                name = word[0].isupper() and len(first.words) > 2  # not "Honor at us"
+                return not name and max(map(share, first.words)) > _LITTLE_WORD
             return len(word) > 3 or not finding.fix.isupper()
         as_slip = math.exp(first.log_channel + sum(map(share, first.words)))
         listed = self.english.other_frequencies.get(word.lower(), 0)

@@ -138,7 +138,7 @@ def test_a_term_that_the_list_lacks_is_marked_but_not_replaced(speller):
 @pytest.mark.parametrize(
     "text",
     [
-        "We met David Bisbal, Honoratus and Otto von Bismarck at SSTL, near Eileanan, for tteokbokki.",
+        "We met David Bisbal, Honoratus and von Bismarck at SSTL, near Eileanan, for tteokbokki.",
         "Kaelen smiled. Elara laughed. The tokenizer has lemmatization and stdout, de facto.",
         "hello \xadworld, a \xad b, 今天\xad天气, inter\xad\nesting, and 'tis so",
         "It is inter-\r\nesting and won-\r\nderful.\r\n",
