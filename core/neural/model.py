@@ -110,6 +110,20 @@ class NeuralModel(SymbolModel):
             parts.append(log_probabilities(self.network, *chosen, Progress()))
         return torch.cat(parts).double().numpy()
 
+    @torch.no_grad()
+    def hidden_states(
+        self, sentences: Sequence[Sequence[str]], progress: Progress
+    ) -> list[np.ndarray]:
+        """For each sentence, read afresh, the top hidden vector after each token: tokens × H."""
+        found = []
+        for done, words in enumerate(sentences):
+            progress.update(done / len(sentences))
+            encoded = [self.symbols.encode(word)[0] for word in words]
+            ids = torch.tensor([self.symbols.boundary, *(i for ids in encoded for i in ids)])
+            summaries = self.network(self.network.embeddings[ids[:, None]], None)[0][:, 0]
+            found.append(summaries.numpy()[np.cumsum(list(map(len, encoded)), dtype=int)])
+        return found
+
     def explain_id(self, state: Context, symbol: int) -> Explanation:
         logits, probabilities = self._logits(state), self.distribution(state)
         word, logit = self.symbols.name(symbol), float(logits[symbol])
