@@ -3,6 +3,7 @@
 Trainers and model classes are named, not imported, so that reading this costs nothing.
 """
 
+from collections.abc import Mapping
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from core.embeddings.settings import EmbeddingSettings
 from core.embeddings.vectors import EmbeddingModel
 from core.embeddings.word2vec_format import SUFFIXES, read_word2vec, write_word2vec
 from core.lm.protocol import LanguageModel
+from core.lm.settings import MixtureSettings
 from core.messages import Message, UserError, msg
 from core.model import Model, Record
 from core.neural.settings import NeuralSettings
@@ -59,6 +61,7 @@ KINDS = (
         "core.neural.model:NeuralModel",
         "neural",
     ),
+    Kind("mixture", msg("Mixture"), MixtureSettings, "", "core.hybrid.mixture:Mixture", "neural"),
     Kind(
         "embeddings",
         msg("Word vectors"),
@@ -81,8 +84,11 @@ def train(corpus: Corpus, settings: Settings, progress: Progress, **extras: Any)
 
 
 def save_model(model: Model, path: Path) -> None:
-    record = model.record
-    header = {
+    save_arrays(path, header_of(model.record), model.arrays() | {"sketch": model.record.sketch})
+
+
+def header_of(record: Record[Any]) -> dict[str, Any]:
+    return {
         "kind": kind_of(record.settings).name,
         "settings": record.settings.record(),
         "tokeniser": record.tokens.record(),
@@ -90,7 +96,6 @@ def save_model(model: Model, path: Path) -> None:
         "fingerprint": record.fingerprint,
         "facts": dict(record.facts),
     }
-    save_arrays(path, header, model.arrays() | {"sketch": record.sketch})
 
 
 def export_model(model: Model, path: Path, progress: Progress) -> list[Message]:
@@ -149,23 +154,26 @@ def load_embeddings(path: Path, progress: Progress) -> EmbeddingModel:
 def load_model(path: Path, mapped: bool = True) -> Model:
     """A model that may outlive its file must not be `mapped`."""
     header, arrays = load_arrays(path, mapped)
-    kind = next((kind for kind in KINDS if kind.name == header.get("kind")), None)
-    if kind is None:
+    if all(kind.name != header.get("kind") for kind in KINDS):
         raise UserError(
             msg("{path} holds a kind of model that this Wordbench does not know.", path=path)
         )
-    model_class = resolve_name(kind.model)
     try:
         if not all(np.isfinite(a.sum()) for a in arrays.values() if a.dtype.kind == "f"):
             raise ValueError("some numbers are not finite")
-        record = Record(
-            kind.settings().updated(header["settings"]),
-            TokenSettings().updated(header["tokeniser"]),
-            header["corpus"],
-            header["fingerprint"],
-            arrays["sketch"],
-            header["facts"],
-        )
-        return model_class.from_arrays(record, arrays)
+        return model_from(header, arrays)
     except (LookupError, ArithmeticError, TypeError, ValueError, UserError):
         raise damaged(path) from None
+
+
+def model_from(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Any:
+    kind = {kind.name: kind for kind in KINDS}[header["kind"]]
+    record = Record(
+        kind.settings().updated(header["settings"]),
+        TokenSettings().updated(header["tokeniser"]),
+        header["corpus"],
+        header["fingerprint"],
+        arrays["sketch"],
+        header["facts"],
+    )
+    return resolve_name(kind.model).from_arrays(record, arrays)

@@ -18,7 +18,8 @@ from app.window.tabs.corpus.tab import CorpusTab
 from app.window.tabs.documents.tab import DocumentsTab
 from app.window.tabs.editor.tab import EditorTab
 from app.window.tabs.embeddings.tab import EmbeddingsTab
-from app.window.tabs.neural import NeuralTab
+from app.window.tabs.models import ModelTab
+from app.window.tabs.neural.tab import NeuralTab
 from app.window.tabs.ngrams.tab import NgramsTab
 from app.window.theme import apply_theme
 from app.window.why import WhyPane
@@ -53,6 +54,7 @@ class MainWindow(QMainWindow):
 
         self.workspace.saved.connect(self.job_bar.status.setText)
         self.workspace.word_wanted.connect(self._look_up)
+        self.workspace.model_wanted.connect(self._show_model)
         self.projects.changed.connect(self._describe)
         self.projects.failed.connect(self._show_failure)
         self.projects.notice.connect(self._show_recovery)
@@ -211,6 +213,11 @@ class MainWindow(QMainWindow):
             self.tabs.setCurrentWidget(self.ngrams)
             self.ngrams.sections.setCurrentWidget(self.ngrams.next_words)
             self.ngrams.next_words.field.setText(f"{word} ")
+
+    def _show_model(self, id: str) -> None:
+        for tab in self._all_tabs:
+            if isinstance(tab, ModelTab) and tab.choose_model(id):
+                self.tabs.setCurrentWidget(tab)
 
     def _show_failure(self, message: Message) -> None:
         self.tab.error.say(message)

@@ -20,6 +20,7 @@ class Workspace(QObject):
     load_wanted = Signal(list)  # inputs, as `load_corpus` takes them
     files_wanted = Signal()
     word_wanted = Signal(object, str)  # how to look it up, and the word
+    model_wanted = Signal(str)  # the id of a model, to be shown in its tab
     saved = Signal(str)  # a line that says which file was written
     explanation_wanted = Signal(object, object)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from core.explanation import Explanation
 from core.lm.protocol import END, LanguageModel, State, Suggestion
+from core.lm.trail import Trail
 from core.text.forms import is_spaced
 from core.text.reading import Character, Reading
 from core.text.tokenizer import tokenize
@@ -59,24 +60,28 @@ def words_of(model: LanguageModel, text: str) -> list[str]:
     return [word for sentence in sentences for word in (*(t.text for t in sentence), END)][:-2]
 
 
-def next_words(model: LanguageModel, text: str, top: int = 10) -> Completion:
+def next_words(
+    model: LanguageModel, text: str, top: int = 10, trail: Trail | None = None
+) -> Completion:
     """The words that may follow, taking the last word as finished."""
-    state = model.advance(model.start(), words_of(model, text))
+    state = (trail or Trail()).state_after(model, words_of(model, text))
     return Completion(model, text, "", state, model.next_words(state, "", top))
 
 
-def complete(model: LanguageModel, text: str, top: int = 10) -> Completion:
+def complete(
+    model: LanguageModel, text: str, top: int = 10, trail: Trail | None = None
+) -> Completion:
     """As `next_words`, but finish the last word if it looks unfinished.
 
     It does if no space follows it, and some longer word is likelier there than it is itself.
     """
-    words = words_of(model, text)
+    words, trail = words_of(model, text), trail or Trail()
     if words and is_spaced(words[-1]) and text.endswith(words[-1]) and not words[-1][0].isdigit():
-        state = model.advance(model.start(), words[:-1])
+        state = trail.state_after(model, words[:-1])
         suggestions = model.next_words(state, words[-1], top)
         form = model.reading.form
         if suggestions and form(suggestions[0].word) != form(words[-1]):
             if words[-1][0].isupper():
                 suggestions = [Suggestion(w[0].upper() + w[1:], p) for w, p in suggestions]
             return Completion(model, text, words[-1], state, suggestions)
-    return next_words(model, text, top)
+    return next_words(model, text, top, trail)

@@ -51,11 +51,15 @@ def test_text(model: Any, corpus: Corpus, held_out: HeldOut, progress: Progress)
     return _with_words(model, _split(model, corpus, held_out, progress).test)
 
 
+def validation_part(model: Any, corpus: Corpus, held_out: HeldOut, progress: Progress) -> Corpus:
+    return _split(model, corpus, held_out, progress).validation
+
+
 def validation_text(
     model: Any, corpus: Corpus, held_out: HeldOut, progress: Progress
 ) -> Corpus | None:
     """The validation part, unless the model was trained on it."""
-    part = _with_words(model, _split(model, corpus, held_out, progress).validation)
+    part = _with_words(model, validation_part(model, corpus, held_out, progress))
     return part if part and seen_share(model.record.sketch, part) < _MOSTLY else None
 
 

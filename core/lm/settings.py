@@ -23,3 +23,14 @@ class LanguageModelSettings(Settings):
     def held_out(self, held_out: HeldOut) -> HeldOut:
         """How a corpus is split for such a model."""
         return held_out
+
+
+@dataclass(frozen=True)
+class MixtureSettings(LanguageModelSettings):
+    """The unit and the view are those of its models."""
+
+    cache: bool = setting(
+        True,
+        msg("Cache"),
+        msg("Also favour the tokens, pairs and triples of the text so far."),
+    )

@@ -1,1 +1,1 @@
-"""Neural language models. Only `settings` and `curve` can be imported without torch."""
+"""Neural language models. `settings` and `architectures` can be imported without torch."""

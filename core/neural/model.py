@@ -1,176 +1,153 @@
 """A trained network as a language model."""
 
-import math
-from collections.abc import Mapping, Sequence
+import dataclasses
+import functools
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from pkgutil import resolve_name
 from typing import NamedTuple, Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from core.explanation import Explanation, Step, Table, working
+from core.explanation import Explanation
 from core.lm.symbol_model import SymbolModel
 from core.lm.symbols import Symbols
-from core.messages import msg
 from core.model import Record
-from core.neural.curve import Curve, Point
-from core.neural.lstm import Lstm, Memory
+from core.neural.architectures import ARCHITECTURES
+from core.neural.explain import explain_prediction
+from core.neural.layers import explain_size
+from core.neural.networks.base import Memory, Network
 from core.neural.settings import NeuralSettings
+from core.neural.softmax import log_probabilities
+from core.neural.threads import torch_threads
+from core.neural.training.curve import Curve
+from core.neural.training.settings import TrainingSettings
 from core.progress import Progress
-from core.text.ranking import best
 from core.text.reading import Reading
 from core.text.vocabulary import Vocabulary
 
-_LOGITS_PER_BATCH = 4_000_000
-_RUNS_PER_BATCH = 512
-_RIVALS = 5
+_STEPS_AT_ONCE = 256
+_TOKENS_PER_BATCH = 4096
+_RECALLED = 32
 
 
 class Context(NamedTuple):
-    summary: Tensor  # H
+    summary: Tensor
     memory: Memory
+    recent: tuple[int, ...]  # the last ids, only to explain a prediction with
 
 
-@torch.no_grad()
-def log_probabilities(
-    network: Lstm, summaries: Tensor, targets: Tensor, progress: Progress
-) -> Tensor:
-    """ln P of each target after its summary, by the full softmax, a few rows at a time."""
-    rows = max(_LOGITS_PER_BATCH // len(network.bias), 1)
-    parts = [torch.zeros(0)]
-    for first in range(0, len(targets), rows):
-        progress.check()
-        logits = network.logits(summaries[first : first + rows])
-        chosen = logits.gather(1, targets[first : first + rows, None])[:, 0]
-        top = logits.amax(1, keepdim=True)
-        parts.append(chosen - top[:, 0] - logits.sub_(top).exp_().sum(1).log_())
-    return torch.cat(parts)
+def build_network(symbols: int, settings: NeuralSettings) -> Network:
+    return resolve_name(ARCHITECTURES[settings.arch].network)(symbols, settings)
 
 
 @dataclass(frozen=True, eq=False)
 class NeuralModel(SymbolModel):
+    """Its network is frozen, and on the processor."""
+
     record: Record[NeuralSettings]
     symbols: Symbols
-    network: Lstm
+    network: Network
+
+    @functools.cached_property
+    def curve(self) -> Curve:
+        return Curve.from_facts(self.record.facts)
 
     @property
-    def curve(self) -> Curve:
-        lines = self.record.facts["curve"]
-        return Curve(*(tuple(Point(*point) for point in line) for line in lines))
+    def weight_count(self) -> int:
+        return sum(weight.numel() for weight in self.network.parameters())
+
+    def next_settings(self, wanted: TrainingSettings, resuming: bool) -> NeuralSettings:
+        """For more training: the run that was stopped, or else one of the length that is wanted."""
+        ours = dataclasses.replace(self.record.settings, device=wanted.device)
+        if resuming:
+            return ours
+        rate = wanted.learning_rate or ours.learning_rate
+        return ours.updated(
+            {"minutes": wanted.minutes, "epochs": wanted.epochs, "learning_rate": rate}
+        )
 
     def start(self) -> Context:
-        return self._read([self.symbols.boundary], None)
+        return self._start
 
+    @torch_threads(1)
     def advance_ids(self, state: Context, ids: Sequence[int]) -> Context:
-        return self._read(ids, state.memory)
+        *_, (summaries, memory) = self._read(torch.tensor(ids)[:, None], state.memory)
+        return Context(summaries[-1, 0], memory, (*state.recent, *ids)[-_RECALLED:])
 
+    @torch_threads(1)
     def distribution(self, state: Context) -> np.ndarray:
-        return self._logits(state).softmax(0).numpy()
+        return self.network.logits(state.summary).double().softmax(0).numpy()
 
-    @torch.no_grad()
+    @torch_threads(1)
     def score_ids(self, state: Context, continuations: Sequence[Sequence[int]]) -> np.ndarray:
-        lengths = torch.tensor([len(ids) for ids in continuations])
-        steps = max(int(lengths.max()), 1)
-        ids = torch.tensor([[*ids, *[0] * (steps - len(ids))] for ids in continuations]).T  # T × B
-        real = torch.arange(steps)[:, None] < lengths
-        scores = torch.zeros(ids.shape, dtype=torch.float64)
-        scores[0] = self._logits(state).log_softmax(0)[ids[0]] * real[0]
-        if steps > 1:
-            memory = tuple(part.repeat(1, len(lengths), 1) for part in state.memory)
-            summaries, _ = self.network(self.network.embeddings[ids[:-1]], memory)
-            later = real[1:]
-            scores[1:][later] = log_probabilities(
-                self.network, summaries[later], ids[1:][later], Progress()
-            ).double()
-        return scores.sum(0).numpy()
+        first = self.network.logits(state.summary).double().log_softmax(0).numpy()
+        scores = np.array([first[ids[0]] if ids else 0.0 for ids in continuations])
+        longer = [at for at, ids in enumerate(continuations) if len(ids) > 1]
+        for places, ids, real in _batches([continuations[at] for at in longer]):
+            found = self._score(ids, real[1:], state.memory)
+            scores[np.array(longer)[places]] += found.sum(0)
+        return scores
 
-    @torch.no_grad()
+    @torch_threads(1)
     def score_stream(self, ids: np.ndarray, progress: Progress) -> np.ndarray:
-        torch.set_num_threads(progress.threads)
-        text, memory, parts = torch.from_numpy(ids).long(), None, []
-        for first in range(0, len(text) - 1, 1024):
-            progress.update(first / len(text))
-            run = text[first : first + 1025]
-            summaries, memory = self.network(self.network.embeddings[run[:-1, None]], memory)
-            parts.append(log_probabilities(self.network, summaries[:, 0], run[1:], progress))
+        """This thread reads on, while others take the softmax of what it has read."""
+
+        @torch_threads(1)
+        def score(piece: tuple[tuple[Tensor, Memory], Tensor]) -> Tensor:
+            (summaries, _), targets = piece
+            return log_probabilities(self.network, summaries[:, 0], targets, progress)
+
+        text, parts = torch.from_numpy(ids).long(), []
+        pieces = zip(self._read(text[:-1, None]), text[1:].split(_STEPS_AT_ONCE), strict=True)
+        for part in (
+            progress.pipe(score, pieces) if len(ids) > _STEPS_AT_ONCE else map(score, pieces)
+        ):
+            progress.update(len(parts) * _STEPS_AT_ONCE / len(ids))
+            parts.append(part)
         return torch.cat(parts).double().numpy()
 
-    @torch.no_grad()
+    @torch_threads(1)
     def score_runs(self, ids: np.ndarray, offsets: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-        lengths = np.diff(offsets)
-        real = np.arange(lengths.max(initial=0)) < lengths[:, None]  # B × T
-        text, scored = np.full((len(real), real.shape[1] + 1), self.symbols.boundary), real.copy()
-        text[:, 1:][real], scored[real] = ids, wanted
-        parts = [torch.zeros(0)]
-        for at in range(0, len(text) if len(ids) else 0, _RUNS_PER_BATCH):
-            batch, mask = (torch.from_numpy(a[at : at + _RUNS_PER_BATCH]) for a in (text, scored))
-            summaries = self.network(self.network.embeddings[batch[:, :-1].T], None)[0]
-            chosen = summaries.transpose(0, 1)[mask], batch[:, 1:][mask]
-            parts.append(log_probabilities(self.network, *chosen, Progress()))
-        return torch.cat(parts).double().numpy()
+        boundary, flat, ends = self.symbols.boundary, ids.tolist(), offsets.tolist()
+        runs = [[boundary, *flat[a:b]] for a, b in pairwise(ends)]
+        scores = np.zeros(len(ids))
+        for places, batch, real in _batches(runs):
+            spots = (offsets[places] + np.arange(len(batch) - 1)[:, None])[real[1:]]
+            chosen = real[1:].copy()
+            chosen[real[1:]] = wanted[spots]
+            scores[spots] = self._score(batch, chosen)[real[1:]]
+        return scores[wanted]
 
-    @torch.no_grad()
+    @torch_threads(1)
     def hidden_states(
         self, sentences: Sequence[Sequence[str]], progress: Progress
     ) -> list[np.ndarray]:
-        """For each sentence, read afresh, the top hidden vector after each token: tokens × H."""
-        found = []
-        for done, words in enumerate(sentences):
-            progress.update(done / len(sentences))
-            encoded = [self.symbols.encode(word)[0] for word in words]
-            ids = torch.tensor([self.symbols.boundary, *(i for ids in encoded for i in ids)])
-            summaries = self.network(self.network.embeddings[ids[:, None]], None)[0][:, 0]
-            found.append(summaries.numpy()[np.cumsum(list(map(len, encoded)), dtype=int)])
-        return found
+        """For each sentence, read afresh, the top hidden vector after each token: tokens × H.
 
+        A character model's is that after the token's last character. A token that the view leaves
+        out has the vector of the one before it.
+        """
+        encoded = [[self.symbols.encode(word)[0] for word in words] for words in sentences]
+        runs = [[self.symbols.boundary, *(i for ids in run for i in ids)] for run in encoded]
+        found: dict[int, np.ndarray] = {}
+        for places, ids, _ in _batches(runs):
+            progress.update(len(found) / len(runs))
+            states = torch.cat([part for part, _ in self._read(ids)]).numpy()
+            for row, at in enumerate(places):
+                ends = np.cumsum(list(map(len, encoded[at])), dtype=int)
+                found[at] = states[ends, row, : self.network.size]
+        return [found[at] for at in range(len(runs))]
+
+    @torch_threads(1)
     def explain_id(self, state: Context, symbol: int) -> Explanation:
-        logits, probabilities = self._logits(state), self.distribution(state)
-        word, logit = self.symbols.name(symbol), float(logits[symbol])
-        bias = float(self.network.bias[symbol].detach())
-        total = float(logits.logsumexp(0))
-        rivals = tuple(
-            (self.symbols.name(i), float(logits[i]), float(probabilities[i]))
-            for i in best(probabilities, _RIVALS).tolist()
-        )
-        size = len(state.summary)
-        return Explanation(
-            msg("Probability of “{word}”", word=word),
-            float(probabilities[symbol]),
-            (
-                Step(
-                    msg(
-                        "The LSTM sums up the text so far as h, {size} numbers. "
-                        "How well h matches e, the vector of “{word}”",
-                        size=size,
-                        word=word,
-                    ),
-                    "h · e",
-                    "",
-                    logit - bias,
-                ),
-                Step(
-                    msg("Add its bias b, which is higher for commoner words"),
-                    "z = h · e + b",
-                    working("{} + {}", logit - bias, bias),
-                    logit,
-                ),
-                Step(
-                    msg("The same for all {count:,} tokens, summed", count=len(self.symbols)),
-                    "S = ln Σ exp(z)",
-                    "",
-                    total,
-                ),
-                Step(
-                    msg("The softmax: its share of that sum"),
-                    f"P({word} | …) = exp(z − S)",
-                    working("exp({} − {})", logit, total),
-                    math.exp(logit - total),
-                ),
-            ),
-            (Table(msg("The likeliest tokens here"), (msg("Token"), "z", "P"), rivals),),
-            (msg("Logarithms are natural. The context runs on across sentences."),),
-        )
+        return explain_prediction(self.network, self.symbols, state.summary, state.recent, symbol)
+
+    def explain_size(self) -> Explanation:
+        return explain_size(self.network.layers(), self.weight_count)
 
     def arrays(self) -> dict[str, np.ndarray]:
         weights = {name: tensor.numpy() for name, tensor in self.network.state_dict().items()}
@@ -178,9 +155,12 @@ class NeuralModel(SymbolModel):
 
     @classmethod
     def from_arrays(cls, record: Record[NeuralSettings], arrays: Mapping[str, np.ndarray]) -> Self:
-        reading = Reading(record.tokens, record.settings.view, record.settings.unit)
+        settings = record.settings
+        reading = Reading(record.tokens, settings.view, settings.unit)
         symbols = Symbols(reading, Vocabulary.from_arrays(arrays))
-        network = Lstm(len(symbols), arrays["embeddings"].shape[1])
+        if arrays["embeddings"].shape != (len(symbols), settings.size):
+            raise ValueError("the table does not fit the vocabulary")
+        network = build_network(len(symbols), settings).requires_grad_(False)
         try:
             network.load_state_dict({k: torch.from_numpy(arrays[k]) for k in network.state_dict()})
         except RuntimeError as error:
@@ -190,11 +170,35 @@ class NeuralModel(SymbolModel):
             raise ValueError("the curve is missing")
         return model
 
-    @torch.no_grad()
-    def _read(self, ids: Sequence[int], memory: Memory | None) -> Context:
-        summaries, after = self.network(self.network.embeddings[torch.tensor(ids)[:, None]], memory)
-        return Context(summaries[-1, 0], after)
+    @functools.cached_property
+    def _start(self) -> Context:
+        return self.advance_ids(Context(torch.zeros(0), (), ()), [self.symbols.boundary])
 
     @torch.no_grad()
-    def _logits(self, state: Context) -> Tensor:
-        return self.network.logits(state.summary).double()
+    def _read(self, ids: Tensor, memory: Memory = ()) -> Iterator[tuple[Tensor, Memory]]:
+        """T × B ids, some steps at a time: attention over them all at once would be T × T."""
+        for part in ids.split(_STEPS_AT_ONCE):
+            summaries, memory = self.network.read(part, memory)
+            yield summaries, memory
+
+    def _score(self, ids: Tensor, chosen: np.ndarray, memory: Memory = ()) -> np.ndarray:
+        """ln P of the chosen ones of ids[1:], and 0 for the others. All rows share one memory."""
+        scores = np.zeros(chosen.shape)
+        if chosen.any():
+            memory = tuple(part.repeat(1, ids.shape[1], 1) for part in memory)
+            summaries = torch.cat([part for part, _ in self._read(ids[:-1], memory)])
+            mask = torch.from_numpy(chosen)
+            found = log_probabilities(self.network, summaries[mask], ids[1:][mask], Progress())
+            scores[chosen] = found.numpy()
+        return scores
+
+
+def _batches(runs: Sequence[Sequence[int]]) -> Iterator[tuple[list[int], Tensor, np.ndarray]]:
+    """Runs of like length together: their places, their ids as T × B, and which ids are real."""
+    order = sorted(range(len(runs)), key=lambda at: -len(runs[at]))
+    while order:
+        steps = len(runs[order[0]])
+        rows = max(_TOKENS_PER_BATCH // max(steps, 8), 1)
+        places, order = order[:rows], order[rows:]
+        ids = torch.tensor([[*runs[at], *[0] * (steps - len(runs[at]))] for at in places]).T
+        yield places, ids, np.arange(steps)[:, None] < [len(runs[at]) for at in places]

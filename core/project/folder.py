@@ -16,6 +16,7 @@ from typing import Any
 from core.lm.held_out import Measured
 from core.lm.perplexity import Perplexity
 from core.messages import UserError, msg
+from core.neural.training.checkpoint import Checkpoint
 from core.progress import Progress
 from core.project.corpus_file import load_corpus_file, save_corpus
 from core.project.project import CorpusEntry, ModelEntry, Project
@@ -31,7 +32,7 @@ from core.text.word_lists import WordList
 INDEX = "project.json"
 LOCK = ".lock"
 SUFFIX = ".wordbench"
-_PARTS = "corpora", "models", "dictionaries"
+_PARTS = "corpora", "models", "dictionaries", "checkpoints"
 _ID = re.compile("[0-9a-f]{32}")
 
 
@@ -62,6 +63,8 @@ def save_project(project: Project, folder: Path, progress: Progress) -> None:
         writers[_file(folder, "models", model.file or model.id)] = functools.partial(
             save_model, model.model
         )
+        if model.checkpoint:
+            writers[_file(folder, "checkpoints", model.checkpoint.id)] = model.checkpoint.save
     for words in project.word_lists:
         writers[_file(folder, "dictionaries", words.id)] = words.save
 
@@ -105,9 +108,10 @@ def open_project(folder: Path, progress: Progress) -> Project:
             Measured(**{**one, "perplexity": Perplexity(**one["perplexity"])})
             for one in record["measured"]
         )
-        return ModelEntry(
-            str(record["name"]), model, str(record["corpus"]), measured, record["id"], file
-        )
+        stopped = record.get("checkpoint")
+        checkpoint = Checkpoint.load(_file(folder, "checkpoints", stopped)) if stopped else None
+        name, corpus_id = str(record["name"]), str(record["corpus"])
+        return ModelEntry(name, model, corpus_id, measured, record["id"], file, checkpoint)
 
     if not (folder / INDEX).is_file():
         raise UserError(msg("There is no Wordbench project at {path}.", path=folder))
@@ -154,6 +158,7 @@ def _index(project: Project) -> dict[str, Any]:
             {
                 "id": entry.id,
                 "file": entry.file,
+                "checkpoint": entry.checkpoint and entry.checkpoint.id,
                 "name": entry.name,
                 "corpus": entry.corpus_id,
                 "measured": [

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from core.lm.held_out import Measured
+from core.neural.training.checkpoint import Checkpoint
 from core.text.corpus import Corpus
 from core.text.split import HeldOut
 from core.text.text_file import Link
@@ -36,6 +37,7 @@ class ModelEntry:
     measured: tuple[Measured, ...] = ()  # on each corpus that it was scored on, the first first
     id: str = field(default_factory=new_id)
     file: str = ""  # names the model's file in the place of `id`, once the model has been replaced
+    checkpoint: Checkpoint | None = None  # if its training was stopped, and can resume
 
     def figures(self, corpus: Corpus | None) -> Measured | None:
         """Those for a corpus, or else the first that were measured."""
@@ -86,8 +88,8 @@ class Project:
             models=tuple(replace(e, **changes) if e.id == id else e for e in self.models),
         )
 
-    def replace_model(self, id: str, model: Any) -> Self:
-        return self.change(id, model=model, measured=(), file=new_id())
+    def replace_model(self, id: str, model: Any, checkpoint: Checkpoint | None = None) -> Self:
+        return self.change(id, model=model, measured=(), file=new_id(), checkpoint=checkpoint)
 
     def add_figures(self, id: str, measured: Measured) -> Self:
         entry = self.find_model(id)

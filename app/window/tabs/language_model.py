@@ -18,12 +18,14 @@ from core.project.project import CorpusEntry, ModelEntry
 
 
 class LanguageModelTab(ModelTab[AnySettings]):
+    next_words_page = NextWords
+
     def __init__(self, workspace: Workspace, defaults: AnySettings) -> None:
         super().__init__(workspace, defaults)
         self.perplexity = Card(workspace, tr("Held-out perplexity"))
         self.unknown = Card(workspace, tr("Unknown tokens"))
         self.bits = Card(workspace, tr("Bits per character"))
-        self.next_words = NextWords(workspace)
+        self.next_words = self.next_words_page(workspace)
         self.entry = self.next_words
         self.measure_button = button(tr("Measure on this corpus"), self._measure_again)
         self.measure_button.setToolTip(

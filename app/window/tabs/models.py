@@ -94,6 +94,12 @@ class ModelTab(DerivedTab[AnySettings]):
         super().refresh()
         self.header.setVisible(self.model is not None)
 
+    def choose_model(self, id: str) -> bool:
+        """Show that model, if it is one of this tab's."""
+        if ours := id in self.models.values:
+            self._list_models(id)
+        return ours
+
     def rename(self) -> None:
         if (entry := self.chosen) and (
             name := dialogs.ask_name(self, tr("Rename model"), entry.name)

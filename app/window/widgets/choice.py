@@ -26,8 +26,11 @@ class Choice(QComboBox):
             self._entries = entries
             self.clear()
             self.addItems([label for label, _ in entries])
-        values = [value for _, value in entries]
-        self.setCurrentIndex(values.index(chosen) if chosen in values else 0)
+        self.setCurrentIndex(self.values.index(chosen) if chosen in self.values else 0)
+
+    @property
+    def values(self) -> list[Any]:
+        return [value for _, value in self._entries]
 
     @property
     def value(self) -> Any:

@@ -62,6 +62,10 @@ class SettingsForm(QWidget, Generic[AnySettings]):
         self.changed.connect(self._hide_idle_rows)
         self.show_settings(defaults)
 
+    def add_row(self, label: str, field: QWidget) -> None:
+        """Under the main settings, a choice that is no setting, such as one of the models."""
+        next(iter(self._forms.values())).addRow(Label(label), field)
+
     def settings(self) -> AnySettings:
         return self._defaults.updated({name: value() for name, value in self._values.items()})
 

@@ -45,7 +45,12 @@ class Page(QWidget, Generic[Subject]):
     def present(self, subject: Subject | None) -> None:
         self.task.cancel()
         self.clear()
-        self.subject, self._outdated = subject, True
+        self.subject = subject
+        self.renew()
+
+    def renew(self) -> None:
+        """Fill it again: now, or if it is hidden, when it is next shown."""
+        self._outdated = True
         if self.isVisible():
             self.refill()
 

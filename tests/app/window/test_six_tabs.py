@@ -39,7 +39,7 @@ def test_all_six_tabs(user, window, qtbot, story_folder):
     user.type(ngrams.next_words.field, "The owls")
     user.click_row(ngrams.next_words.table, 0)
     assert rows(ngrams.next_words.table)[0] == ["fly", f"{user.why.result:#.3g}"]
-    assert_adds_up(user.why, ngrams.next_words.completion.suggestions[0].probability)
+    assert_adds_up(user.why, ngrams.next_words.table.completion.suggestions[0].probability)
     assert "(c + 1) / (N + V)" in window.why.toPlainText()
     user.click_row(ngrams.next_words.table, 0, twice=True)
     assert ngrams.next_words.field.text() == "The owls fly "

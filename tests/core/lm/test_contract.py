@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from core import registry
+from core.hybrid.mixture import mix
 from core.lm.completion import complete, next_words, words_of
 from core.lm.generation import Sampling, generate
 from core.lm.mixture import windows_of
@@ -26,12 +27,21 @@ MODELS = {
     "Katz n-gram": NgramSettings(smoothing="katz"),
     "LSTM": NeuralSettings(epochs=4, size=24, learning_rate=0.02),
     "character LSTM": NeuralSettings(unit="character", epochs=4, size=40, learning_rate=0.02),
+    "fixed window": NeuralSettings(arch="nnlm", direct=True, epochs=3, size=16, learning_rate=0.02),
+    "RNN": NeuralSettings(arch="rnn", tied=False, epochs=5, size=24, learning_rate=0.02),
+    "Transformer": NeuralSettings(arch="transformer", epochs=3, size=16, learning_rate=0.02),
+    "mixture": NeuralSettings(epochs=3, size=16, learning_rate=0.03, max_words=30),
 }
 
 
 @pytest.fixture(scope="module", params=MODELS)
 def model(request, stories):
-    return registry.train(stories, MODELS[request.param], Progress())
+    model = registry.train(stories, MODELS[request.param], Progress(threads=1))
+    if request.param != "mixture":
+        return model
+    members = [("LSTM", model), ("N-grams", registry.train(stories, NgramSettings(), Progress()))]
+    validation = corpus_of(story(99).replace(" fly", " soar", 3).replace(".", " now."))
+    return mix(members, True, validation, Progress())
 
 
 @pytest.fixture
@@ -159,10 +169,11 @@ def test_it_writes_and_explains_each_draw(model):
         assert_adds_up(once[0].explain_piece(at), chance)
 
 
-def test_training_can_be_cancelled(model, stories):
+@pytest.mark.parametrize("name", MODELS)
+def test_training_can_be_cancelled(name, stories):
     progress = Progress(lambda fraction, _: progress.cancel() if fraction > 0.2 else None)
     with pytest.raises(Cancelled):
-        registry.train(stories, model.record.settings, progress)
+        registry.train(stories, MODELS[name], progress)
 
 
 def test_it_can_drive_the_spelling_checker(model, speller):

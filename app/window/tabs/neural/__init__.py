@@ -1,0 +1,1 @@
+"""The Neural LM tab and its pages."""

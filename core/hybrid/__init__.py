@@ -1,0 +1,1 @@
+"""Neural models together with the other kinds: mixed, raced, and lending their vectors."""

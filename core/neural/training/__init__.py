@@ -1,0 +1,1 @@
+"""Training any network on any task. `settings`, `curve` and `checkpoint` need no torch."""

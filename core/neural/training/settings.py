@@ -1,0 +1,53 @@
+"""What the user chooses for a training run, whatever the network learns."""
+
+from dataclasses import dataclass
+
+from core.messages import msg
+from core.settings import Settings, setting
+
+MOST_AUTOMATIC_EPOCHS = 30
+
+
+@dataclass(frozen=True)
+class TrainingSettings(Settings):
+    minutes: float = setting(
+        2.0,
+        msg("Minutes"),
+        msg("The time that training may take. A short text is done sooner."),
+        range=(0.01, 10_000),
+    )
+    epochs: int | None = setting(
+        None,
+        msg("Epochs"),
+        msg("A fixed number of passes over the text, in place of the time. It is repeatable."),
+        range=(1, 1000),
+        advanced=True,
+    )
+    learning_rate: float | None = setting(
+        None,
+        msg("Learning rate"),
+        msg("The size of the largest steps. It falls to zero as training ends."),
+        range=(0.00001, 10.0),
+        advanced=True,
+    )
+    weight_decay: float | None = setting(
+        None,
+        msg("Weight decay"),
+        msg("Each step shrinks the weights by this times the learning rate."),
+        range=(0.0, 10.0),
+        advanced=True,
+    )
+    seed: int = setting(
+        1,
+        msg("Seed"),
+        msg("Decides the first weights, and every random choice in training."),
+        range=(0, 999_999),
+        advanced=True,
+    )
+    device: str = setting(
+        "automatic",
+        msg("Device"),
+        msg("Where to train. Automatic takes a CUDA GPU if there is one."),
+        choices={"automatic": msg("Automatic"), "cpu": msg("Processor")},
+        advanced=True,
+    )
