@@ -3,11 +3,10 @@
 import json
 import os
 import random
-import timeit
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.harness import Setting, in_new_process, table, wordbench
+from benchmarks.harness import Setting, fastest, in_new_process, table, wordbench
 from benchmarks.retrieval import collections
 from benchmarks.window import after, spin
 
@@ -22,10 +21,6 @@ def scikit_learn(source: str, target: str) -> None:
     scipy.sparse.save_npz(
         target, TfidfVectorizer(input="filename").fit_transform(articles), compressed=False
     )
-
-
-def fastest(work, runs: int = 3) -> float:
-    return min(timeit.repeat(work, number=1, repeat=runs))
 
 
 def files_to_matrix(setting: Setting) -> None:
@@ -157,7 +152,7 @@ def time_pages(*inputs: str) -> None:
         seconds = stalls[0] + spin(lambda: jobs.idle, stalls)
         spin(after(0.3), stalls)
         results[name] = f"{seconds:.2f} s, {1000 * max(stalls):.0f} ms"
-    assert not tab.error.text() and tab.search.hits.entries and tab.map.plot.map
+    assert not tab.error.text() and tab.search.hits.entries and tab.map.plot.dots
     jobs.close()
     print(json.dumps({"Documents": f"{corpus.document_count:,}", **results}))
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -53,6 +54,10 @@ def in_new_process(function, *arguments: object) -> Run:
     """Call a function of this package, with strings for arguments."""
     code = f"import sys, {function.__module__} as m; m.{function.__name__}(*sys.argv[1:])"
     return run(sys.executable, "-c", code, *arguments)
+
+
+def fastest(work, runs: int = 3) -> float:
+    return min(timeit.repeat(work, number=1, repeat=runs))
 
 
 def table(*rows: list[object]) -> None:

@@ -10,7 +10,11 @@ from core.text.corpus import Corpus
 
 
 def claim_memory(corpus: Corpus, settings: Settings, progress: Progress) -> None:
-    size = corpus.token_count, len(corpus.types), len(corpus.text)
+    claim_for((corpus.token_count, len(corpus.types), len(corpus.text)), settings, progress)
+
+
+def claim_for(size: tuple[int, int, int], settings: Settings, progress: Progress) -> None:
+    """For a text of so many tokens, types and bytes."""
     needed = settings.memory(*size)
     if (free := progress.memory.claim(needed)) is None:
         return

@@ -12,6 +12,7 @@ from core.text.overlap import sketch
 from core.text.settings import TokenSettings
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
+NO_SKETCH = np.zeros(1, np.uint32)  # it matches no text
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def record_of(corpus: Corpus, settings: AnySettings, **facts: Any) -> Record[Any
 
 def imported_record(settings: AnySettings, tokens: TokenSettings, name: str) -> Record[AnySettings]:
     """For another program's file, which says nothing of the text that it was trained on."""
-    return Record(settings, tokens, name, "", np.zeros(1, np.uint32), {"imported": True})
+    return Record(settings, tokens, name, "", NO_SKETCH, {"imported": True})
 
 
 class Model(Protocol):

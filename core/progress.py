@@ -71,6 +71,11 @@ class Progress:
         if self._on_update:
             self._on_update(self._start + self._span * min(fraction, 1.0), stage)
 
+    @property
+    def watched(self) -> bool:
+        """Whether anyone takes partial results."""
+        return self._on_partial is not None
+
     def publish(self, partial: object) -> None:
         """Hand over a partial result, which must not change afterwards."""
         if self._on_partial:
@@ -82,6 +87,18 @@ class Progress:
         part._start = self._start + self._span * start
         part._span = self._span * (end - start)
         return part
+
+    def muted(self) -> "Progress":
+        """For work within a stage that reports for itself. It still hears the user's wishes."""
+        muted = self.unwatched()
+        muted._on_update = None
+        return muted
+
+    def unwatched(self) -> "Progress":
+        """For work whose partial results are not those that the receiver takes."""
+        twin = copy.copy(self)
+        twin._on_partial = None
+        return twin
 
     def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """Run short pieces of work on our threads. The results keep the items' order."""

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.budget import claim_memory
+from core.embeddings.files.read import read_vectors
+from core.embeddings.files.write import format_of, write_vectors
 from core.embeddings.settings import EmbeddingSettings
 from core.embeddings.vectors import EmbeddingModel
-from core.embeddings.word2vec_format import SUFFIXES, read_word2vec, write_word2vec
 from core.lm.protocol import LanguageModel
 from core.messages import Message, UserError, msg
 from core.model import Model, Record
@@ -95,9 +96,9 @@ def save_model(model: Model, path: Path) -> None:
 
 def export_model(model: Model, path: Path, progress: Progress) -> list[Message]:
     """Save in the format that the name asks for, or else as a model file. Returns notes on it."""
-    if isinstance(model, EmbeddingModel) and path.suffix.lower() in SUFFIXES:
-        write_word2vec(model.vectors, path, progress)
-    elif not is_arpa_name(path):
+    if isinstance(model, EmbeddingModel) and format_of(path):
+        return write_vectors(model.vectors, path, progress)
+    if not is_arpa_name(path):
         save_model(model, path)
     elif isinstance(model, BackoffModel):
         write_arpa(model, path, progress)
@@ -116,13 +117,17 @@ def load_language_model(path: Path, progress: Progress, tokens: TokenSettings = 
 
 
 def import_model(
-    path: Path, progress: Progress, mapped: bool = True, tokens: TokenSettings = _USUAL
+    path: Path,
+    progress: Progress,
+    mapped: bool = True,
+    tokens: TokenSettings = _USUAL,
+    family: str = "",
 ) -> Model:
-    """Open a model file, an ARPA file, or word vectors in the format that the name tells of."""
+    """Open a model file, an ARPA file or word vectors: as `family` says, or else the name."""
     if holds_arrays(path):
         return load_model(path, mapped)
-    if path.suffix.lower() in SUFFIXES:
-        return EmbeddingModel.imported(read_word2vec(path), path.name)
+    if not is_arpa_name(path) and (family == "embeddings" if family else format_of(path)):
+        return EmbeddingModel.imported(read_vectors(path, progress), path.name)
     return _read_arpa(path, progress, tokens)
 
 
@@ -140,7 +145,7 @@ def _read_arpa(path: Path, progress: Progress, tokens: TokenSettings) -> Model:
 
 
 def load_embeddings(path: Path, progress: Progress) -> EmbeddingModel:
-    model = import_model(path, progress)
+    model = import_model(path, progress, family="embeddings")
     if not isinstance(model, EmbeddingModel):
         raise UserError(msg("{path} holds a language model, not word vectors.", path=path))
     return model

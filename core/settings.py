@@ -104,10 +104,12 @@ class Settings:
                 option = field.metadata["option"]
                 yield Entry(field.name, option, types[0], NoneType in types, value)
 
-    def applies(self, entry: Entry) -> bool:
-        """Whether an entry has any effect, given the other settings."""
-        when = entry.option.when
-        return not when or self.record()[when[0]] in when[1:]
+    def applies(self, entry: Entry, changes: Mapping[str, Any] = {}) -> bool:
+        """Whether an entry has any effect, given the other settings and any changes to them."""
+        if not (when := entry.option.when):
+            return True
+        other = next(one for one in self.entries() if one.name == when[0])
+        return changes.get(other.name, other.value) in when[1:] and self.applies(other, changes)
 
     def resolved(self, corpus: Any) -> Self:
         """With the automatic values that follow from the corpus alone."""

@@ -1,7 +1,11 @@
 import math
 import random
 
+import numpy as np
 import pytest
+
+from core.embeddings.vectors import WordVectors
+from core.text.vocabulary import Vocabulary
 
 CORPUS_C = "owls hunt mice\nowls hunt voles\ncats chase mice"
 BIRDS = ["owls", "hawks", "crows", "gulls"]
@@ -19,12 +23,16 @@ def story(seed, sentences=40):
     return " ".join(pick(shapes)() for _ in range(sentences))
 
 
-def assert_adds_up(explanation, score):
+def vectors_of(words, matrix):
+    return WordVectors(Vocabulary(words, np.zeros(len(words), np.int64), words), np.float32(matrix))
+
+
+def assert_adds_up(explanation, score, near=1e-300):
     """Each step's arithmetic gives its value, and the last step gives the score."""
     for step in explanation.steps:
         if step.working:
             python = step.working.translate(str.maketrans("−×", "-*", ",")).replace("^", "**")
             value = eval(python, {"ln": math.log, "exp": math.exp, "sqrt": math.sqrt})
-            assert value == pytest.approx(step.value, rel=2e-4, abs=1e-300), step
+            assert value == pytest.approx(step.value, rel=2e-4, abs=near), step
     assert explanation.steps[-1].value == pytest.approx(score, rel=1e-4)
     assert explanation.result == pytest.approx(score, rel=1e-4)

@@ -14,7 +14,10 @@ from core.settings import Settings
 from core.storage.atomic import check_writable
 from core.text.corpus import Corpus
 from core.text.load import ReadOptions, load_corpus, read_plain, words_in
-from core.text.settings import CorpusSettings
+from core.text.parts import load_parts
+from core.text.settings import CorpusSettings, View
+from core.text.sources import Origin
+from core.text.spool import Spool
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
 Arguments = argparse.Namespace
@@ -94,20 +97,40 @@ def add_inputs(parser: Parser, show_defaults: bool = True) -> None:
 def load_inputs(
     arguments: Arguments, progress: Progress, settings: CorpusSettings | None = None
 ) -> Corpus:
-    """Refuses first an output that cannot be written, and then one that would replace an input."""
-    outputs = arguments.outputs(arguments.output) if getattr(arguments, "output", None) else []
-    for path in outputs:
+    settings, options = _prepare(arguments, settings or CorpusSettings())
+    corpus = load_corpus(arguments.inputs, settings, progress, options=options)
+    _review(arguments, corpus.origins)
+    return corpus
+
+
+def spool_inputs(arguments: Arguments, view: View, progress: Progress) -> Spool:
+    """As `load_inputs`, without holding the text in memory."""
+    parts = load_parts(arguments.inputs, *_prepare(arguments, CorpusSettings()), progress)
+    text = Spool(parts, view, progress.part(1, 1))
+    _review(arguments, text.origins)
+    return text
+
+
+def _outputs(arguments: Arguments) -> list[Path]:
+    return arguments.outputs(arguments.output) if getattr(arguments, "output", None) else []
+
+
+def _prepare(arguments: Arguments, settings: CorpusSettings) -> tuple[CorpusSettings, ReadOptions]:
+    """Refuses an output that cannot be written."""
+    for path in _outputs(arguments):
         check_writable(path)
-    settings = given(settings or CorpusSettings(), arguments)
+    settings = given(settings, arguments)
     if arguments.word_list:
         settings = settings.updated({"user_words": words_in(read_plain(arguments.word_list))})
-    options = ReadOptions(arguments.encoding, arguments.text_column, arguments.share)
-    corpus = load_corpus(arguments.inputs, settings, progress, options=options)
+    return settings, ReadOptions(arguments.encoding, arguments.text_column, arguments.share)
 
-    read = {origin.path for origin in corpus.origins if not origin.problem}
+
+def _review(arguments: Arguments, origins: Collection[Origin]) -> None:
+    """Refuses an output that would replace an input, and tells of what was skipped."""
+    read = {origin.path for origin in origins if not origin.problem}
     others = [*read, *arguments.inputs, arguments.word_list, getattr(arguments, "valid", None)]
-    keep_apart(outputs, others)
-    for origin in corpus.origins:
+    keep_apart(_outputs(arguments), others)
+    for origin in origins:
         if origin.problem:
             warn(msg("Skipped {path}: {reason}", path=origin.place, reason=origin.problem))
         elif len(origin.columns) > 1 and not arguments.text_column:
@@ -118,7 +141,6 @@ def load_inputs(
                     name=origin.column,
                 )
             )
-    return corpus
 
 
 def keep_apart(outputs: list[Path], inputs: list[str | Path | None]) -> None:

@@ -84,6 +84,38 @@ def fma(typing: Any, a: Any, b: Any, c: Any) -> Any:
 
 
 @intrinsic
+def divide(typing: Any, a: Any, b: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fdiv(*arguments)
+
+    return _lanes(_lanes, _lanes), generate
+
+
+@intrinsic
+def clip(typing: Any, lanes: Any, low: Any, high: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value, low, high = arguments
+        value = builder.select(builder.fcmp_ordered("<", value, low), low, value)
+        return builder.select(builder.fcmp_ordered(">", value, high), high, value)
+
+    return _lanes(_lanes, _lanes, _lanes), generate
+
+
+@intrinsic
+def total(typing: Any, lanes: Any) -> Any:
+    """The sum of the lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value = arguments[0]
+        for distance in (4, 2, 1):
+            partners = ir.VectorType(_INT, LANES)([lane ^ distance for lane in range(LANES)])
+            value = builder.fadd(value, builder.shuffle_vector(value, value, partners))
+        return builder.extract_element(value, _INT(0))
+
+    return types.float32(_lanes), generate
+
+
+@intrinsic
 def totals(typing: Any, vectors: Any) -> Any:
     """Lane i holds the sum of vector i, for a tuple of eight vectors."""
 

@@ -100,6 +100,11 @@ class Corpus:
     def type_counts(self) -> np.ndarray:
         return count_ids(self.ids, len(self.types))
 
+    @property
+    def opening_counts(self) -> np.ndarray:
+        """How often each type begins a sentence."""
+        return count_ids(self.ids[self.sentence_offsets[:-1]], len(self.types))
+
     @functools.cached_property
     def document_tokens(self) -> np.ndarray:
         """Each document's offsets into the tokens."""

@@ -42,8 +42,11 @@ def decode(data: bytes, encoding: str | None = None) -> Text:
         raise Unreadable(NOT_TEXT)
     try:
         return Text(data.decode(encoding, errors).removeprefix("\ufeff"), encoding)
-    except UnicodeError:
-        reason = msg("It is not valid {encoding}. Choose its encoding.", encoding=encoding)
-        raise Unreadable(reason) from None
-    except LookupError:
-        raise UserError(msg("There is no encoding called “{name}”.", name=encoding)) from None
+    except (UnicodeError, LookupError) as error:
+        raise not_valid(encoding, error) from None
+
+
+def not_valid(encoding: str, error: Exception) -> UserError:
+    if isinstance(error, LookupError):
+        return UserError(msg("There is no encoding called “{name}”.", name=encoding))
+    return Unreadable(msg("It is not valid {encoding}. Choose its encoding.", encoding=encoding))

@@ -91,7 +91,7 @@ class Files(contextlib.ExitStack):
 
         A long file is shared out in runs of whole lines, and any other is taken or left whole.
         """
-        with self._open(origin) as file:
+        with self.open(origin) as file:
             if share == 1:
                 return self._read_up_to(file, limit)
             chance = random.Random(origin.name)
@@ -171,13 +171,13 @@ class Files(contextlib.ExitStack):
         if suffix in BINARY:
             return int(size * _TEXT_IN_BINARY)
         if size > _PEEK_FROM:
-            with self._open(origin) as file:
+            with self.open(origin) as file:
                 if detect(file.read(_PIECE)) is None:
                     raise Unreadable(NOT_TEXT)
         return size
 
     @contextlib.contextmanager
-    def _open(self, origin: Origin) -> Iterator[IO[bytes]]:
+    def open(self, origin: Origin) -> Iterator[IO[bytes]]:
         with (
             self._zip(origin.path).open(origin.member) if origin.member else open(origin.path, "rb")
         ) as file:

@@ -55,10 +55,14 @@ def name_for(inputs: Sequence[str]) -> str:
 def require_text(corpus: Corpus) -> Corpus:
     if corpus.token_count:
         return corpus
-    if skipped := corpus.skipped:
-        place, reason = skipped[0].place, skipped[0].problem
-        raise UserError(msg("No text was loaded. {path}: {reason}", path=place, reason=reason))
-    raise UserError(msg("There is no text in {name}.", name=corpus.name))
+    raise no_text(corpus.name, corpus.origins)
+
+
+def no_text(name: str, origins: Sequence[Origin]) -> UserError:
+    if skipped := next((origin for origin in origins if origin.problem), None):
+        place, reason = skipped.place, skipped.problem
+        return UserError(msg("No text was loaded. {path}: {reason}", path=place, reason=reason))
+    return UserError(msg("There is no text in {name}.", name=name))
 
 
 def read_inputs(
@@ -67,16 +71,17 @@ def read_inputs(
     """The texts of each file, for a corpus that already holds `held` bytes."""
     progress.update(0, msg("Finding files"))
     with Files(progress) as files:
-        items = [
-            item
-            for given in inputs
-            for item in (
-                [Item(Origin(given), SAMPLES[given].size)]
-                if given in SAMPLES
-                else files.find(given)
-            )
-        ]
-        yield from _read_items(files, items, options, progress, held)
+        yield from _read_items(files, find_items(files, inputs), options, progress, held)
+
+
+def find_items(files: Files, inputs: Sequence[str]) -> list[Item]:
+    return [
+        item
+        for given in inputs
+        for item in (
+            [Item(Origin(given), SAMPLES[given].size)] if given in SAMPLES else files.find(given)
+        )
+    ]
 
 
 def read_again(origins: Iterable[Origin], options: ReadOptions, progress: Progress) -> list[Batch]:
@@ -124,12 +129,12 @@ def _read_items(
     for item in items:
         progress.update(done / max(total, 1), msg("Reading files"))
         done += item.size
-        if batch := _read_item(files, item.origin, options, progress, limits.MAX_BYTES - held):
+        if batch := read_item(files, item.origin, options, progress, limits.MAX_BYTES - held):
             held += sum(map(len, batch.texts))
             yield batch
 
 
-def _read_item(
+def read_item(
     files: Files, origin: Origin, options: ReadOptions, progress: Progress, room: int
 ) -> Batch | None:
     if origin.problem:

@@ -98,20 +98,26 @@ class Reading:
 
     def vocabulary(self, corpus: Corpus, progress: Progress) -> tuple[Vocabulary, Pieces]:
         """All that occurs in the corpus under this view, and what each surface type becomes."""
+        return self.vocabulary_of(corpus.types, corpus.type_counts, corpus.opening_counts, progress)
+
+    def vocabulary_of(
+        self, types: list[str], used: np.ndarray, openings: np.ndarray, progress: Progress
+    ) -> tuple[Vocabulary, Pieces]:
+        """The same, from how often each type occurs, and how often it begins a sentence."""
         symbols: list[Any] = []
         convert = self.form if self.unit == "word" else self.symbols
-        used = corpus.type_counts.tolist()
         for first in range(0, len(used), _TYPES_PER_UPDATE):
             progress.update(0.8 * first / len(used))
             part = slice(first, first + _TYPES_PER_UPDATE)
-            counted = zip(corpus.types[part], used[part], strict=True)
+            counted = zip(types[part], used[part].tolist(), strict=True)
             symbols += [convert(text) if count else "" for text, count in counted]
         pieces = Pieces.of_words(symbols) if self.unit == "word" else Pieces.of(symbols)
         if not pieces.types:
             raise UserError(msg("The text has no words, or the settings leave all of them out."))
         progress.update(0.9)
-        pieces, counts = pieces.by_count(corpus.type_counts)
-        return Vocabulary(pieces.types, counts, self._usual_forms(corpus, pieces)), pieces
+        pieces, counts = pieces.by_count(used)
+        usual = self._usual_forms(types, used - 0.999 * openings, pieces)
+        return Vocabulary(pieces.types, counts, usual), pieces
 
     def read(self, corpus: Corpus, progress: Progress) -> Stream:
         """The corpus under this view, with a vocabulary of all that occurs in it."""
@@ -130,15 +136,14 @@ class Reading:
         token = plain(token, self.view.fold_width)
         return simplified(token) if self.view.fold_traditional else token
 
-    def _usual_forms(self, corpus: Corpus, pieces: Pieces) -> list[str]:
+    def _usual_forms(self, types: list[str], weights: np.ndarray, pieces: Pieces) -> list[str]:
         """Each word's commonest spelling. The first word of a sentence only breaks ties."""
         if self.unit != "word" or self.tokens.pretokenized:
             return pieces.types
-        opening = np.bincount(corpus.ids[corpus.sentence_offsets[:-1]], minlength=len(corpus.types))
         kept = np.flatnonzero(pieces.lengths)
-        best = np.lexsort(((corpus.type_counts - 0.999 * opening)[kept], pieces.ids))
+        best = np.lexsort((weights[kept], pieces.ids))
         last_of_word = np.diff(pieces.ids[best], append=-1) != 0
-        written = map(corpus.types.__getitem__, kept[best[last_of_word]].tolist())
+        written = map(types.__getitem__, kept[best[last_of_word]].tolist())
         usual = [text if text.isascii() else self._plain(text) for text in written]
         if self.view.numbers == "merge" and "0" in pieces.types:
             usual[pieces.types.index("0")] = "0"  # merged numbers have no usual form

@@ -4,6 +4,14 @@ from core.explanation import Explanation, Step, Table, working
 from core.messages import Message, msg
 
 
+def component_captions(first: float, second: float) -> tuple[Message, Message]:
+    """Of a map's axes, from their shares of the variance."""
+    return (
+        msg("First component: {share:.1%} of the variance", share=first),
+        msg("Second component: {share:.1%}", share=second),
+    )
+
+
 def explain_variance(
     first: float, second: float, total: float, note: Message, *tables: Table
 ) -> Explanation:

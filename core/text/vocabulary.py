@@ -43,16 +43,7 @@ class Vocabulary:
 
     def cut(self, min_count: int = 1, max_size: int | None = None) -> "Vocabulary":
         """The commonest words, which keep their ids. It is an error if none is left."""
-        size = min(int(np.count_nonzero(self.counts >= min_count)), max_size or len(self))
-        if not size:
-            raise UserError(
-                msg(
-                    "No word occurs {wanted:,} times: the highest count is {highest:,}. "
-                    "Lower the minimum count.",
-                    wanted=min_count,
-                    highest=int(self.counts.max(initial=0)),
-                )
-            )
+        size = min(size_at(self.counts, min_count), max_size or len(self))
         return Vocabulary(self.words[:size], self.counts[:size], self.usual[:size])
 
     def arrays(self) -> dict[str, np.ndarray]:
@@ -71,6 +62,20 @@ class Vocabulary:
         if not len(words) == len(usual) == len(counts):
             raise ValueError("the vocabulary's lists differ in length")
         return cls(words, counts, usual)
+
+
+def size_at(counts: np.ndarray, min_count: int) -> int:
+    """How many words occur so often. It is an error if none does."""
+    if size := int(np.count_nonzero(counts >= min_count)):
+        return size
+    raise UserError(
+        msg(
+            "No word occurs {wanted:,} times: the highest count is {highest:,}. "
+            "Lower the minimum count.",
+            wanted=min_count,
+            highest=int(counts.max(initial=0)),
+        )
+    )
 
 
 def pack(words: list[str]) -> np.ndarray:

@@ -62,6 +62,10 @@ class ModelTab(DerivedTab[AnySettings]):
     def imported(self, entry: ModelEntry) -> None:
         """What follows an import, beyond showing its model."""
 
+    def label_for(self, settings: AnySettings) -> Message:
+        """What a model with these settings is called."""
+        return self.kind.label
+
     def file_kinds(self) -> dict[str, str]:
         return {".wbm": tr("Wordbench model")}
 
@@ -70,7 +74,7 @@ class ModelTab(DerivedTab[AnySettings]):
             return self.train(source, settings, progress), progress.stopped
 
         def done(result: tuple[Any, bool]) -> None:
-            name = tr("{kind} of {corpus}", kind=self.kind.label, corpus=source.name)
+            name = tr("{kind} of {corpus}", kind=self.label_for(settings), corpus=source.name)
             name = tr("{name}, stopped early", name=name) if result[1] else name
             entry = ModelEntry(name, result[0], source.corpus.id)
             self._add(entry)
@@ -120,7 +124,7 @@ class ModelTab(DerivedTab[AnySettings]):
         tokens = corpus.token_settings if corpus else TokenSettings()
 
         def load(progress: Progress) -> ModelEntry:
-            model = registry.import_model(path, progress, mapped=False, tokens=tokens)
+            model = registry.import_model(path, progress, False, tokens, self.kind.family)
             if (kind := registry.kind_of(model.record.settings)).family != self.kind.family:
                 raise UserError(
                     msg(

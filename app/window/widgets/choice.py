@@ -26,7 +26,11 @@ class Choice(QComboBox):
             self._entries = entries
             self.clear()
             self.addItems([label for label, _ in entries])
-        values = [value for _, value in entries]
+        self.choose(chosen)
+
+    def choose(self, chosen: Any) -> None:
+        """That value, or the first if it is not offered."""
+        values = [value for _, value in self._entries]
         self.setCurrentIndex(values.index(chosen) if chosen in values else 0)
 
     @property

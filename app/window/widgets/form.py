@@ -80,9 +80,10 @@ class SettingsForm(QWidget, Generic[AnySettings]):
         self._hide_idle_rows()
 
     def _hide_idle_rows(self) -> None:
+        values = {name: value() for name, value in self._values.items()}
         for entry in self._defaults.entries():
             if (when := entry.option.when) and {entry.name, when[0]} <= self.fields.keys():
-                applies = self._values[when[0]]() in when[1:]
+                applies = self._defaults.applies(entry, values)
                 self._forms[entry.name].setRowVisible(self.fields[entry.name], applies)
 
     def _unfold(self, unfolded: bool) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -19,16 +19,14 @@ from PySide6.QtGui import (
     QPen,
     QResizeEvent,
 )
-from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from app.i18n import tr
 from app.window.theme import colours, tint
-from app.window.widgets import dialogs
-from app.window.widgets.host import request_save
+from app.window.widgets.choice import Choice
+from app.window.widgets.picture import save_picture
 from app.window.widgets.tip import Tip
 from core.explanation import number
-from core.storage.atomic import write_bytes
 from core.storage.tables import tab_separated
 from core.text.chinese import HAN
 
@@ -116,27 +114,7 @@ class HeatMap(QAbstractScrollArea):
             QGuiApplication.clipboard().setText(tab_separated(table))
 
     def save(self) -> None:
-        kinds = {".png": tr("PNG picture"), ".svg": tr("SVG drawing")}
-        if not (
-            path := dialogs.ask_save_path(self, tr("Save picture"), self.accessibleName(), kinds)
-        ):
-            return
-        size, data = self.viewport().size(), QBuffer()
-        if path.suffix.lower() == ".svg":
-            drawing = QSvgGenerator()
-            drawing.setOutputDevice(data)
-            drawing.setResolution(self.logicalDpiX())
-            drawing.setViewBox(self.viewport().rect())
-            with QPainter(drawing) as painter:
-                self._draw(painter)
-        else:
-            picture = QImage(size * 2, QImage.Format.Format_RGB32)
-            picture.setDevicePixelRatio(2)
-            with QPainter(picture) as painter:
-                self._draw(painter)
-            picture.save(data, "PNG")  # type: ignore[call-overload]
-        written = bytes(data.data().data())
-        request_save(self, path, lambda _: write_bytes(path, written))
+        save_picture(self, self.viewport().size(), self._draw)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -297,3 +275,10 @@ class HeatMap(QAbstractScrollArea):
         above = QRect(bar.left(), bar.top() - line - 1, bar.width(), line)
         painter.drawText(above, _Align.AlignLeft, "0")
         painter.drawText(above, _Align.AlignRight, _short(largest))
+
+
+def zoom_choice(heat_map: HeatMap) -> Choice:
+    choice = Choice(tr("Size of the cells"))
+    choice.offer([(tr("Numbers"), NUMBERS), (tr("Colours"), COLOURS), (tr("Overview"), OVERVIEW)])
+    choice.activated.connect(lambda: heat_map.set_zoom(choice.value))
+    return choice

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from core.kernel import kernel
+from core.text.numerals import POWERS, parse_number
 
 FINE, BAD_FIELDS, BAD_NUMBER, ABOVE_ONE = range(4)
 _LOWEST, _HIGHEST = -300.0, 99.0  # powers of ten that a double holds, with room for products
 _MINUS_INFINITY = tuple(b"-inf")
-_POWERS = 10.0 ** np.arange(-350, 309)
 
 
 class Lines(NamedTuple):
@@ -23,32 +23,15 @@ class Lines(NamedTuple):
 
 def split_lines(data: np.ndarray, first: int, order: int) -> Lines:
     """The lines from byte `first` on. The data ends in a line feed."""
-    return Lines(*_split(data, first, order, _POWERS))
+    return Lines(*_split(data, first, order, POWERS))
 
 
 @kernel
-def _number(data: np.ndarray, at: int, end: int, powers: np.ndarray) -> float:
+def _number(data: np.ndarray, first: int, end: int, powers: np.ndarray) -> float:
     """NaN if the bytes are no number."""
-    sign, first = -1.0 if data[at] == ord("-") else 1.0, at
-    at += data[at] == ord("-") or data[at] == ord("+")
-    value, digits, exponent, pointed = 0.0, 0, 0, False
-    while at < end:
-        byte = data[np.uint64(at)]
-        if ord("0") <= byte <= ord("9"):
-            value, digits, exponent = value * 10 + (byte - 48), digits + 1, exponent - pointed
-        elif byte == ord(".") and not pointed:
-            pointed = True
-        else:
-            break
-        at += 1
-    if digits and at + 1 < end and data[at] | 32 == ord("e"):
-        negative, power = data[at + 1] == ord("-"), 0
-        at += 2 if at + 2 < end and (negative or data[at + 1] == ord("+")) else 1
-        while at < end and ord("0") <= data[at] <= ord("9") and power < 1000:
-            power, at = power * 10 + (data[at] - 48), at + 1
-        exponent += -power if negative else power
-    if digits and at == end:
-        return max(sign * value * powers[min(max(exponent + 350, 0), len(powers) - 1)], _LOWEST)
+    value = parse_number(data, first, end, powers)
+    if not np.isnan(value):
+        return max(value, _LOWEST)
     for k in range(4):
         if first + k >= end or data[first + k] | 32 != _MINUS_INFINITY[k]:
             return np.nan

@@ -22,6 +22,7 @@ MARKUP = {
 WHOLE = BINARY | MARKUP.keys() | {".json"}  # formats of which a part cannot be read alone
 
 _JSON = frozenset({".jsonl", ".ndjson", ".json"})
+_RICH_TEXT = rb"{\rtf"
 _OFFICE_CONTAINER = bytes.fromhex("d0cf11e0a1b11ae1")
 
 
@@ -30,13 +31,19 @@ def format_of(name: str) -> str:
     return "." + name.lower().removesuffix(".gz").rpartition(".")[2] if "." in name else ""
 
 
+def is_plain(name: str, opening: bytes) -> bool:
+    """Whether a file is read just as it is written."""
+    special = WHOLE | _JSON | DELIMITERS.keys()
+    return format_of(name) not in special and not opening.startswith(_RICH_TEXT)
+
+
 def read_format(
     origin: Origin, data: bytes, encoding: str | None, column: str | None, progress: Progress
 ) -> Batch:
     suffix = format_of(origin.name)
     if suffix in PACKED and data.startswith(_OFFICE_CONTAINER):
         raise Unreadable(ENCRYPTED)
-    if data.startswith(rb"{\rtf"):
+    if data.startswith(_RICH_TEXT):
         raise Unreadable(NOT_TEXT)
     if suffix in SHEETS:
         return _rows(origin, tables.sheet_tables(data, column, progress), column)

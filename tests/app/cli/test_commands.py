@@ -128,7 +128,7 @@ def test_embed_and_neighbours(wordbench, story_folder, name):
         ("perplexity c.txt c.txt", 1, "not a Wordbench model"),
         ("suggest gone a", 1, "gone: No such file"),
         ("suggest m a --top 0", 2, "whole number above 0"),
-        ("neighbours c.txt owls", 1, "not in the word2vec format"),
+        ("neighbours c.txt owls", 1, "not in the format of word2vec"),
     ],
 )
 def test_a_failure_is_one_line_and_harms_nothing(wordbench, tmp_path, line, status, words):

@@ -98,7 +98,7 @@ def test_every_page_shows_the_smallest_inputs(user, text):
     for page in tab.sections.all:
         turn(user, page).grab()
         assert "nan" not in user.window.why.toPlainText().lower().split()
-    assert not tab.error.text() and tab.map.plot.map
+    assert not tab.error.text() and tab.map.plot.dots
     type_documents(user, " ")
     assert tab.weights is None and "Type a few" in tab.notice.text()
 
@@ -176,10 +176,8 @@ def test_the_map_is_coloured_by_metadata_and_a_click_opens_a_document(user, wind
     tab = user.go_to(window.documents)
     user.wait()
     plot = turn(user, tab.map).plot
-    plot.canvas.draw()
-    assert [text.get_text() for text in plot.axes.get_legend().get_texts()] == ["_x", "$$"]
-    x, y = plot.places(4) / plot.canvas.device_pixel_ratio
-    user.qtbot.mouseClick(plot.canvas, LEFT, pos=QPoint(round(x), plot.canvas.height() - round(y)))
+    assert plot.dots.key == ["_x", "$$"]
+    user.qtbot.mouseClick(plot, LEFT, pos=QPoint(*map(round, plot.pixels[4])))
     user.wait()
     assert tab.document.isVisible() and tab.document.viewer.text.toPlainText() == story(4, 5)
 

@@ -42,7 +42,7 @@ def test_the_last_project_reopens_whole_after_its_files_have_gone(
     assert window.editor.field.toPlainText() == "My note"
     assert len(rows(window.corpus.documents.table)) == 12
     assert window.ngrams.perplexity.value.text() == figure
-    assert window.embeddings.map.projection and window.neural.model
+    assert window.embeddings.model and window.neural.model
     assert not window.isWindowModified()
     later.trigger("New project")
     assert (window.workspace.corpus, window.neural.model, window.editor.field.text()) == (

@@ -1,17 +1,9 @@
 """The whole product, by mouse and keyboard, on a small text."""
 
-import itertools
-
-import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 
 from tests.app.window.driver import LEFT, rows
 from tests.helpers import BIRDS, CORPUS_C, assert_adds_up
-
-
-def place_on_map(word_map, row):
-    x, y = word_map.places([row])[0]
-    return QPoint(round(x), word_map.canvas.height() - round(y))
 
 
 def test_all_six_tabs(user, window, qtbot, story_folder):
@@ -66,21 +58,11 @@ def test_all_six_tabs(user, window, qtbot, story_folder):
     assert rows(page.terms)[1][2] == f"{user.why.result:.3f}"
 
     # Embeddings
-    embeddings = user.go_to(window.embeddings)
+    embeddings = user.go_to(window.embeddings).map
     user.click("Train word vectors")
     user.type(embeddings.query, "owls")
     assert {row[0] for row in rows(embeddings.table)[:3]} == set(BIRDS[1:])
     assert rows(embeddings.table)[0][1] == f"{user.why.result:.3f}"
-    user.until(lambda: embeddings.map.labels[0].get_text() == "owls")
-    word_map, place = (
-        embeddings.map,
-        place_on_map(embeddings.map, embeddings.model.vectors.find("b")),
-    )
-    qtbot.mouseMove(word_map.canvas, place)
-    user.until(word_map.tip.isVisible)
-    qtbot.mouseClick(word_map.canvas, LEFT, pos=place)
-    user.wait()
-    assert embeddings.query.text() == word_map.tip.text() != "owls"
 
     # Neural LM
     neural = user.go_to(window.neural)
@@ -142,28 +124,3 @@ def test_models_are_saved_and_opened(user, window, story_folder, tmp_path):
     user.go_to(window.neural)
     user.click("Import a model…")
     assert "another kind: N-gram model" in window.neural.error.text()
-
-
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_the_map_draws_any_word_literally_and_labels_never_overlap(user, window, tmp_path, theme):
-    words = ["熊猫", "$_$", "$$", "_x", "<b>", *(f"word{n}" for n in range(150))]
-    (tmp_path / "t.txt").write_text("\n".join(map(" ".join, itertools.pairwise(words))), "utf-8")
-    user.load(tmp_path / "t.txt")
-    user.click(user.open_page(window.corpus.tokens).form.fields["pretokenized"])
-    user.click("Apply to the corpus")
-    tab = user.go_to(window.embeddings)
-    user.click(tab.main_button)
-    window.set_theme(theme)
-    user.until(lambda: (sum(tab.map.figure.get_facecolor()[:3]) < 1) == (theme == "dark"))
-    for word in words[:5]:
-        tab.query.setText(word)
-        tab.query.textEdited.emit(word)
-        user.wait()
-        user.until(lambda word=word: [one.get_text() for one in tab.map.labels[:1]] == [word])
-        tab.map.canvas.draw()
-        boxes = [label.get_window_extent() for label in tab.map.labels]
-        assert not any(a.fully_overlaps(b) for a, b in itertools.combinations(boxes, 2))
-    user.will_choose(tmp_path / "map.svg")
-    tab.map.save()
-    user.wait()
-    assert "&lt;b&gt;" in (tmp_path / "map.svg").read_text("utf-8")

@@ -4,7 +4,6 @@ from app.i18n import shown, tr
 from app.window.jobs import Lane, Task
 from app.window.tabs.documents.page import Weighed, WeightsPage
 from app.window.widgets import heat_map
-from app.window.widgets.choice import Choice
 from app.window.widgets.heat_map import Cells, HeatMap
 from app.window.widgets.layout import row
 from app.window.widgets.text import ElidedLabel, button, query_field
@@ -26,15 +25,7 @@ class MatrixPage(WeightsPage):
         self.heat_map.row_activated.connect(self._open)
         self.finder = query_field(tr("Go to a term"))
         self.finder.textChanged.connect(self._find)
-        self.zoom = Choice(tr("Size of the cells"))
-        self.zoom.offer(
-            [
-                (tr("Numbers"), heat_map.NUMBERS),
-                (tr("Colours"), heat_map.COLOURS),
-                (tr("Overview"), heat_map.OVERVIEW),
-            ]
-        )
-        self.zoom.activated.connect(lambda: self.heat_map.set_zoom(self.zoom.value))
+        self.zoom = heat_map.zoom_choice(self.heat_map)
         self.sparsity = button(
             "", lambda: self.explain(self.grid.explain_sparsity if self.grid else None)
         )

@@ -1,1 +1,1 @@
-"""The Embeddings tab, and its map."""
+"""The Embeddings tab, and its pages."""

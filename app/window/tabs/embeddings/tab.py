@@ -1,26 +1,30 @@
-"""The Embeddings tab: train word vectors, and explore them on a map."""
+"""The Embeddings tab: train word vectors, explore them, and judge them."""
 
 from typing import Any
 
-from PySide6.QtCore import QTimer
-
-from app.i18n import tr
-from app.window.jobs import Lane, Task
-from app.window.tabs.embeddings.word_map import WordMap
+from app.i18n import shown
+from app.window.jobs import Lane
+from app.window.tabs.embeddings.analogy import AnalogyPage
+from app.window.tabs.embeddings.judges import Judges
+from app.window.tabs.embeddings.live import LivePage
+from app.window.tabs.embeddings.map import MapPage
+from app.window.tabs.embeddings.matrix import MatrixPage
+from app.window.tabs.embeddings.page import Shown, VectorsPage, WordPage, shown_of
+from app.window.tabs.embeddings.scores import ScoresPage
+from app.window.tabs.embeddings.similarity import SimilarityPage
+from app.window.tabs.embeddings.sweep import SweepPage
+from app.window.tabs.embeddings.training import TrainingPage
+from app.window.tabs.embeddings.two_models import TwoModelsPage
 from app.window.tabs.models import ModelTab
-from app.window.widgets.layout import column, row, split
-from app.window.widgets.table import Column, DataTable
-from app.window.widgets.text import ElidedLabel, button, query_field
+from app.window.widgets.pages import Pages
 from app.window.workspace import Workspace
 from core import registry
-from core.embeddings.projection import Projection, project
-from core.embeddings.settings import EmbeddingSettings
-from core.embeddings.vectors import EmbeddingModel, Neighbour
+from core.embeddings.files.write import FORMATS
+from core.embeddings.settings import METHODS, EmbeddingSettings
+from core.embeddings.vectors import EmbeddingModel
 from core.messages import Message, msg
 from core.progress import Progress
-from core.project.project import CorpusEntry
-
-_NEIGHBOURS, _MARKED = 30, 10
+from core.project.project import CorpusEntry, ModelEntry
 
 
 class EmbeddingsTab(ModelTab[EmbeddingSettings]):
@@ -28,118 +32,74 @@ class EmbeddingsTab(ModelTab[EmbeddingSettings]):
     title = msg("Embeddings")
     action = msg("Train word vectors")
     about = msg(
-        "Skip-gram gives each word a vector, so that words used alike lie close together. "
-        "Train it, then explore the map."
+        "Each word gets a vector, so that words used alike lie close together. Watch the map take "
+        "shape, then explore it."
     )
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, EmbeddingSettings())
-        self.neighbours: list[Neighbour] = []
-        self._row = 0
-        self._finding = Task(workspace.jobs, Lane.QUERY, self)
-        self._finding.failed.connect(self._show_none)
-        self.map = WordMap()
-        self.map.point_clicked.connect(self._choose)
-        self._marking = QTimer(self, singleShot=True, interval=250)  # the map is slow for typing
-        self._marking.timeout.connect(self._mark)
-        self.query = query_field(tr("Find a word"))
-        self.entry = self.query
-        self.query.textEdited.connect(self._find)
-        self.query.returnPressed.connect(self._zoom)
-        self.table = DataTable(tr("Nearest neighbours"))
-        self.table.row_selected.connect(self._explain)
-        self.table.row_activated.connect(lambda row: self._choose(self.neighbours[row].id))
-        hint = ElidedLabel(tr("Drag to move, scroll to zoom."), "muted")
-        tools = row(
-            hint,
-            button(tr("Zoom to word"), self._zoom),
-            button(tr("Whole map"), self._show_all),
-            stretch=hint,
+        self._shown: Shown | None = None
+        self.judges = Judges(self.task(Lane.LOADING), self)
+        self.live, self.map = LivePage(workspace), MapPage(workspace)
+        self.similarity, self.analogy = SimilarityPage(workspace), AnalogyPage(workspace)
+        self.two_models, self.training = TwoModelsPage(workspace), TrainingPage(workspace)
+        self.matrix, self.scores = MatrixPage(workspace), ScoresPage(workspace, self.judges)
+        self.sweep = SweepPage(workspace, self.judges, self.form.settings, self.task(Lane.TRAINING))
+        self._pages: tuple[VectorsPage, ...] = (
+            *(self.map, self.similarity, self.analogy, self.two_models),
+            *(self.training, self.matrix, self.scores, self.sweep, self.live),
         )
-        body = split(
-            (column(self.map, tools, stretch=self.map), 5),
-            (column(self.query, self.table, stretch=self.table), 2),
-        )
-        self._projecting = self.task(Lane.QUERY)
-        self.build_model_results(body)
+        self.sections = Pages(*self._pages)
+        self._word_pages = [page for page in self._pages if isinstance(page, WordPage)]
+        for page in self._word_pages:
+            page.word_changed.connect(self._follow)
+        self.on_partial = self.live.show_frame
+        workspace.corpus_changed.connect(lambda: self.present(self.model))
+        self.build_model_results(self.sections)
+
+    def label_for(self, settings: EmbeddingSettings) -> Message:
+        return METHODS[settings.method]
+
+    def make(self, source: CorpusEntry, settings: EmbeddingSettings) -> None:
+        self.live.begin(settings)
+        super().make(source, settings)
+        self.sections.setCurrentWidget(self.live)
 
     def train(self, source: CorpusEntry, settings: EmbeddingSettings, progress: Progress) -> Any:
         return registry.train(source.corpus, settings, progress)
 
-    def present(self, model: EmbeddingModel | None) -> None:
-        def show(projection: Projection) -> None:
-            self.map.show_words(self.model.vectors.vocabulary.usual, projection)
-            self._find()
-            self.workspace.explain(self, projection.explain)
+    def trained(self, entry: ModelEntry, source: CorpusEntry) -> None:
+        self.map.keep_axes(self.live.frame.layout if self.live.frame else None)
 
-        self._finding.cancel()
-        self.neighbours = []
-        self.table.fill(0)
-        self.map.show_words((), None)
-        if model:
-            self._projecting.start(lambda _: project(model.vectors), show)
-        else:
-            self._projecting.cancel()
+    def present(self, model: EmbeddingModel | None) -> None:
+        before, self._shown = self._shown, shown_of(self.workspace, self.chosen, self._shown)
+        if self._shown is not before:
+            self.sections.present(self._shown)
+
+    def shows_results(self) -> bool:
+        return self.model is not None or self.making.busy
+
+    def refresh(self) -> None:
+        current = self.sections.currentWidget()
+        for place, page in enumerate(self._pages):
+            suits = self.model is not None and page.suits(self.model)
+            self.sections.setTabVisible(place, self.making.busy if page is self.live else suits)
+        keeps = self.sections.isTabVisible(self.sections.indexOf(current))
+        self.sections.setCurrentWidget(current if keeps else self.map if self.model else self.live)
+        super().refresh()
+
+    def focus_entry(self) -> None:
+        self.entry = self.sections.entry
+        super().focus_entry()
 
     def look_for(self, word: str) -> None:
-        self.query.setText(word)
-        self._find()
+        if self.model:
+            self.sections.setCurrentWidget(self.map)
+        self._follow(word)
 
     def file_kinds(self) -> dict[str, str]:
-        return super().file_kinds() | {".txt": tr("word2vec text"), ".bin": tr("word2vec binary")}
+        return super().file_kinds() | {suffix: shown(label) for suffix, label in FORMATS.items()}
 
-    def _show_all(self) -> None:
-        self.map.redraw()
-        if self.map.projection:
-            self.workspace.explain(self, self.map.projection.explain)
-
-    def _choose(self, row: int) -> None:
-        vectors = self.model.vectors
-        self.query.setText(vectors.vocabulary.usual[row])
-        self._finding.start(lambda _: (row, vectors.neighbours(row, _NEIGHBOURS)), self._show)
-
-    def _find(self) -> None:
-        if self.map.projection is None:
-            return
-        vectors, reading, word = self.model.vectors, self.model.reading, self.query.text()
-
-        def work(progress: Progress) -> tuple[int, list[Neighbour]]:
-            row = vectors.find(word, reading)
-            return row, vectors.neighbours(row, _NEIGHBOURS)
-
-        if word.strip():
-            self.table.fill(0)
-            self._finding.start(work, self._show)
-        else:
-            self._finding.cancel()
-            self._show_none(msg("Click a word on the map, or type one, to see its neighbours."))
-
-    def _show(self, found: tuple[int, list[Neighbour]]) -> None:
-        self._row, self.neighbours = found
-        self.table.fill(
-            len(self.neighbours),
-            Column(tr("Neighbour"), [one.word for one in self.neighbours], words=True),
-            Column(tr("Cosine"), [one.similarity for one in self.neighbours], ".3f"),
-        )
-        self._marking.start()
-        if self.neighbours:
-            self._explain(0)
-
-    def _mark(self) -> None:
-        self._marking.stop()
-        rows = [one.id for one in self.neighbours[:_MARKED]]
-        self.map.choose([self._row, *rows] if rows else [])
-
-    def _zoom(self) -> None:
-        self._mark()
-        self.map.zoom_to_chosen()
-
-    def _show_none(self, reason: Message) -> None:
-        self.neighbours = []
-        self.table.say(reason)
-        self._marking.start()
-        self.workspace.explain(self, None)
-
-    def _explain(self, place: int) -> None:
-        vectors, row, neighbour = self.model.vectors, self._row, self.neighbours[place]
-        self.workspace.explain(self, lambda: vectors.explain(row, neighbour))
+    def _follow(self, word: str) -> None:
+        for page in self._word_pages:
+            page.follow(word)

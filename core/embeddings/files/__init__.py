@@ -1,0 +1,1 @@
+"""Other programs' files of word vectors."""

@@ -1,0 +1,59 @@
+"""The schedule around the predicting kernels: passages in a new order, at a falling rate."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.embeddings.paths import paths_for
+from core.embeddings.predict import train_passage
+from core.embeddings.sampling import Sampler
+from core.embeddings.settings import MOST_SOFTMAX_WORDS, PREDICTING, EmbeddingSettings
+from core.embeddings.training import Monitor, Trained, padded, unpadded
+from core.messages import UserError, msg
+from core.text.spool import Spool
+
+_WORK_PER_PASSAGE = 100_000_000  # tokens × dimensions × rows that each touches: some 15 ms
+_FEWEST_PASSAGES = 200
+_SHORTEST_PASSAGE, _LONGEST_PASSAGE = 500, 50_000
+
+
+def train(
+    text: Spool, counts: np.ndarray, settings: EmbeddingSettings, monitor: Monitor
+) -> Trained:
+    words, dim, epochs = len(counts), settings.dim, settings.epochs or 1
+    if settings.objective == "softmax" and words > MOST_SOFTMAX_WORDS:
+        raise UserError(
+            msg(
+                "The full softmax takes up to {most:,} words, and there are {words:,}. Raise the "
+                "minimum count to {count:,}, or choose another output.",
+                most=MOST_SOFTMAX_WORDS,
+                words=words,
+                count=int(counts[MOST_SOFTMAX_WORDS]) + 1,
+            )
+        )
+    random = np.random.default_rng(settings.seed)
+    negatives = settings.negatives * (settings.objective == "negative")
+    sampler = Sampler(counts, settings.subsample, settings.reach, negatives)
+    paths, method = paths_for(settings.objective, counts), PREDICTING.index(settings.method)
+    inputs, outputs = padded(words, dim, random), padded(words, dim)
+    rows = words if settings.objective == "softmax" else settings.reach * (negatives + 1 or 12)
+    length = _WORK_PER_PASSAGE // (max(dim, 50) * (rows if negatives else max(rows, 60)))
+    length = min(length, text.token_count * epochs // _FEWEST_PASSAGES, _LONGEST_PASSAGE)
+    starts = np.arange(0, text.token_count, max(length, _SHORTEST_PASSAGE))
+    ends, count = np.append(starts[1:], text.token_count), len(starts) * epochs
+
+    def passages() -> Iterator[int]:
+        for _ in range(epochs):
+            yield from random.permutation(len(starts)).tolist()
+
+    def train_one(piece: tuple[int, int]) -> tuple[float, int]:
+        number, passage = piece
+        read = text.read(int(starts[passage]), int(ends[passage]), words)
+        draw = sampler.draw(*read, settings.seed * 2**40 + number)
+        matrices = inputs.ravel(), outputs.ravel(), inputs.shape[1]
+        return train_passage(*matrices, *draw, *paths, method, settings.rate * (1 - number / count))
+
+    monitor.run(
+        train_one, enumerate(passages()), count, epochs, lambda: inputs[: monitor.size, :dim]
+    )
+    return Trained(unpadded(inputs, dim), unpadded(outputs, dim), {})
