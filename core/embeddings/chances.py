@@ -17,7 +17,7 @@ def _share(model: EmbeddingModel, row: int) -> Step:
 
 
 def explain_keeping(model: EmbeddingModel, row: int) -> Explanation:
-    threshold, share = model.record.settings.subsample, _share(model, row)
+    threshold, share = model.record.settings.subsample or 0, _share(model, row)
     chance = float(keep_probabilities(model.vectors.vocabulary.counts, threshold)[row])
     steps = [share]
     if threshold:

@@ -9,8 +9,9 @@ from core.embeddings.simd import prefetch
 from core.kernel import kernel
 from core.messages import msg
 from core.progress import Progress
+from core.text.corpus import count_ids
 from core.text.ranges import batches, offsets_of
-from core.text.spool import BREAK, Spool
+from core.text.spool import BREAK
 
 CORNER_WORDS = 1000  # the commonest, whose part of the matrix a model keeps
 _TOKENS_PER_READ = 1_000_000
@@ -44,12 +45,14 @@ def empty_corner(words: int) -> np.ndarray:
 
 
 def count_rows(
-    text: Spool, counts: np.ndarray, weights: np.ndarray, half: bool, progress: Progress
+    ids: np.ndarray, words: int, weights: np.ndarray, half: bool, progress: Progress
 ) -> Iterator[Rows]:
-    """A pair at distance d adds `weights[d - 1]`. The `half` has no column beyond its row."""
+    """Of ids as `Spool.read_all` gives them. A pair at distance d adds `weights[d - 1]`.
+
+    The `half` has no column beyond its row.
+    """
     progress.update(0, msg("Counting pairs"))
-    ids = text.read_all(len(counts), progress)
-    offsets = offsets_of(counts)
+    offsets = offsets_of(count_ids(ids, words + 1)[:words])  # breaks are counted last
     places, filled = np.empty(offsets[-1], np.uint32), offsets[:-1].copy()
     for first in range(0, len(ids), _TOKENS_PER_READ):
         progress.check()

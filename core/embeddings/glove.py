@@ -7,17 +7,21 @@ import numpy as np
 
 from core.embeddings.cooccurrence import count_rows, empty_corner
 from core.embeddings.matrix import POWER, X_MAX
-from core.embeddings.sampling import mix
+from core.embeddings.sampling import keep_probabilities, mix
 from core.embeddings.settings import EmbeddingSettings
 from core.embeddings.simd import LANES, fma, load, prefetch, spread, store, total
 from core.embeddings.training import Monitor, Trained, padded, unpadded
 from core.kernel import kernel
+from core.messages import UserError, msg
 from core.progress import Progress
 from core.text.spool import Spool
 
-_LIGHTEST = 0.15  # a lighter cell is visited less often, with this weight
+_BIAS_RATE = 3.0  # times that of the vectors, which then learn less of how common words are
+_DECAY = 0.01  # it keeps rare words from fitting their few cells too closely
+_LIGHTEST = 0.25  # a lighter cell is visited less often, with this weight
 _WORK_PER_PIECE = 40_000_000  # cells × dimensions
 _FEWEST_PIECES = 200
+_AT_ONCE = 1_000_000
 _AHEAD = 4
 _FLOATS_PER_CACHE_LINE = 16
 
@@ -28,6 +32,8 @@ def train(
     words, dim, epochs = len(counts), settings.dim, settings.epochs or 1
     corner = empty_corner(words)
     cells = _cells(text, counts, settings, corner, monitor.progress.part(0, 0.2))
+    if not len(cells):
+        raise UserError(msg("Subsampling leaves no pair of words. Set it to 0."))
     monitor.begin(0.2)
     random = np.random.default_rng(settings.seed)
     matrix = padded(2 * words, dim, random)  # the centre vectors, then the context vectors
@@ -65,14 +71,26 @@ def _cells(
 ) -> np.ndarray:
     """Half of the cells, in a random order: each a row, a column and the bits of a count."""
     data, weights = bytearray(), 1 / np.arange(1, settings.reach + 1)
-    for rows in count_rows(text, counts, weights, True, progress.part(0, 0.8)):
+    ids = _subsampled(text.read_all(len(counts), progress), counts, settings, progress)
+    for rows in count_rows(ids, len(counts), weights, True, progress.part(0, 0.8)):
         rows.copy_into(corner)
         data += np.column_stack([rows.rows, rows.columns, rows.counts.view(np.int32)]).ravel().data
     cells = np.frombuffer(data, np.int32).reshape(-1, 3)
-    for first in range(0, len(cells), step := 1_000_000):
+    for first in range(0, len(cells), _AT_ONCE):
         progress.update(0.8 + 0.2 * first / len(cells))
-        _shuffle(cells, first, min(first + step, len(cells)), settings.seed)
+        _shuffle(cells, first, min(first + _AT_ONCE, len(cells)), settings.seed)
     return cells
+
+
+def _subsampled(
+    ids: np.ndarray, counts: np.ndarray, settings: EmbeddingSettings, progress: Progress
+) -> np.ndarray:
+    keep = np.append(keep_probabilities(counts, settings.subsample or 0), 1)  # a break stays
+    random, parts = np.random.default_rng(settings.seed), []
+    for part in np.array_split(ids, len(ids) // _AT_ONCE + 1):
+        progress.check()
+        parts.append(part[random.random(len(part)) < keep[part]])
+    return np.concatenate(parts)
 
 
 @kernel
@@ -134,11 +152,12 @@ def _fit(
         for row, partner in ((i, other), (j, own)):
             state[4 * row + 1] += slope * slope * rate
             state[4 * row + 2] += slope * slope * total(partner) / dim * rate
-            state[4 * row] -= rate * slope / math.sqrt(state[4 * row + 1])
-        to_w = spread(-rate * slope / math.sqrt(state[4 * i + 2]))
-        to_c = spread(-rate * slope / math.sqrt(state[4 * j + 2]))
+            state[4 * row] -= _BIAS_RATE * rate * slope / math.sqrt(state[4 * row + 1])
+        rate_w, rate_c = rate / math.sqrt(state[4 * i + 2]), rate / math.sqrt(state[4 * j + 2])
+        to_w, less_w = spread(-rate_w * slope), spread(-rate_w * _DECAY * weights[at])
+        to_c, less_c = spread(-rate_c * slope), spread(-rate_c * _DECAY * weights[at])
         for d in range(0, width, LANES):
             w, c = load(matrix, i * width + d), load(matrix, j * width + d)
-            store(matrix, i * width + d, fma(to_w, c, w))
-            store(matrix, j * width + d, fma(to_c, w, c))
+            store(matrix, i * width + d, fma(to_w, c, fma(less_w, w, w)))
+            store(matrix, j * width + d, fma(to_c, w, fma(less_c, c, c)))
     return loss, weight

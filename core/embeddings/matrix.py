@@ -9,7 +9,7 @@ from core.embeddings.vectors import EmbeddingModel
 from core.explanation import Explanation, Step, working
 from core.messages import Message, UserError, msg
 
-X_MAX, POWER = 20.0, 0.75  # GloVe weighs a cell by min(X / X_MAX, 1) ^ POWER
+X_MAX, POWER = 10.0, 0.75  # GloVe weighs a cell by min(X / X_MAX, 1) ^ POWER
 _TERMS_SHOWN = 3
 
 
@@ -97,6 +97,8 @@ class Corner:
             if self._glove
             else msg("Pairs up to {reach} words apart in a sentence", reach=reach)
         )
+        if self._glove and self.model.record.settings.subsample:
+            label = msg("{label}, after subsampling", label=label)
         steps, notes = [Step(label, "X", "", int(count) if count.is_integer() else count)], []
         if self.view != "counts":
             steps += self._cell_steps(row, column, count)

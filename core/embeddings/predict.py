@@ -176,6 +176,12 @@ def _pass_back(
 
 
 @kernel
+def _fetch(matrix: np.ndarray, row: int, width: int) -> None:
+    for d in range(0, width, _FLOATS_PER_CACHE_LINE):
+        prefetch(matrix, row * width + d)
+
+
+@kernel
 def train_passage(
     inputs: np.ndarray,
     outputs: np.ndarray,
@@ -184,14 +190,18 @@ def train_passage(
     sentences: np.ndarray,
     reaches: np.ndarray,
     noise: np.ndarray,
+    sharing: int,
     offsets: np.ndarray,
     turns: np.ndarray,
     method: int,
     rate: float,
+    hot: int = 0,
+    copies: int = 0,
 ) -> tuple[float, int]:
     """Train on a `Draw`, by the `Paths` that follow it, or by the full softmax if they are empty.
 
-    Returns the loss of a sample of the predictions, and their number.
+    The first `hot` rows on the paths are read and written at row `copies`, as `HotRows` has
+    them. Returns the loss of a sample of the predictions, and their number.
     """
     negatives, widest = noise.shape[1], 0
     for reach in reaches:
@@ -205,15 +215,12 @@ def train_passage(
 
     for middle in range(len(words)):
         word, ahead = words[middle], min(middle + 1, len(words) - 1)
-        entering = words[min(middle + widest + 1, len(words) - 1)]
-        for d in range(0, width, _FLOATS_PER_CACHE_LINE):
-            prefetch(inputs, entering * width + d)
+        _fetch(inputs, words[min(middle + widest + 1, len(words) - 1)], width)
         for at in range(offsets[words[ahead]], min(offsets[words[ahead] + 1], len(turns))):
-            for d in range(0, width, _FLOATS_PER_CACHE_LINE):
-                prefetch(outputs, (turns[at] >> 1) * width + d)
-        for k in range(negatives):
-            for d in range(0, width, _FLOATS_PER_CACHE_LINE):
-                prefetch(outputs, noise[ahead, k] * width + d)
+            _fetch(outputs, turns[at] >> 1, width)
+        drawn, coming = middle // sharing, min(middle // sharing + 1, len(noise) - 1)
+        for k in range(middle % sharing, negatives, sharing):
+            _fetch(outputs, noise[coming, k], width)
 
         count, reach = 0, reaches[middle]
         end = middle if method == PRECEDING else min(middle + reach + 1, len(words))
@@ -230,11 +237,13 @@ def train_passage(
 
         size = 0
         for at in range(offsets[word], min(offsets[word + 1], len(turns))):
-            targets[size], labels[size], rates[size] = (turns[at] >> 1) * width, turns[at] & 1, rate
-            size += 1
+            row = turns[at] >> 1
+            targets[size] = (row + copies * (row < hot)) * width
+            labels[size], rates[size], size = turns[at] & 1, rate, size + 1
         for k in range(negatives):
-            targets[size], labels[size], rates[size] = noise[middle, k] * width, 0, rate
-            size += noise[middle, k] != word
+            targets[size] = noise[drawn, k] * width
+            labels[size], rates[size] = 0, rate
+            size += noise[drawn, k] != word
         for k in range(size, size + _BLOCK - 1):  # spare places in the last block take no step
             targets[k], rates[k] = targets[max(size - 1, 0)], 0
         for first in range(0, size, _BLOCK):

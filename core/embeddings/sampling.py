@@ -29,18 +29,21 @@ class Draw(NamedTuple):
     words: np.ndarray
     sentences: np.ndarray
     reaches: np.ndarray
-    noise: np.ndarray  # a row of negative samples
+    noise: np.ndarray  # a row of negative samples for each few words
+    sharing: int  # that many
 
 
 class Sampler:
-    def __init__(self, counts: np.ndarray, threshold: float, window: int, negatives: int) -> None:
+    def __init__(
+        self, counts: np.ndarray, threshold: float, window: int, negatives: int, sharing: int = 1
+    ) -> None:
         self._keep = keep_probabilities(counts, threshold).astype(np.float32)
         self._aliases = _alias_table(noise_probabilities(counts) * len(counts))
-        self._window, self._negatives = window, negatives
+        self._sizes = window, negatives, sharing
 
     def draw(self, words: np.ndarray, sentences: np.ndarray, seed: int) -> Draw:
         tables = self._keep, self._aliases
-        return Draw(*_draw(words, sentences, *tables, self._window, self._negatives, seed))
+        return Draw(*_draw(words, sentences, *tables, *self._sizes, seed), self._sizes[-1])
 
 
 @kernel
@@ -82,6 +85,7 @@ def _draw(
     aliases: np.ndarray,
     window: int,
     negatives: int,
+    sharing: int,
     seed: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     u = np.uint64
@@ -93,11 +97,12 @@ def _draw(
         chosen[kept], numbers[kept] = words[i], sentences[i]
         reaches[kept] = u(1) + ((bits >> u(32)) * u(window) >> u(32))
         kept += np.int32(bits & u(2**24 - 1)) < keep[words[i]] * np.float32(2**24)
-    noise = np.empty(kept * negatives, np.int32)
+    rows = (kept + sharing - 1) // sharing
+    noise = np.empty(rows * negatives, np.int32)
     for i in range(len(noise)):
         counter += u(1)
         bits = mix(counter)
         column = (bits >> u(32)) * u(len(aliases)) >> u(32)
         own, alias = np.int32(column), aliases[column, 1]
-        noise[i] = own if np.int32(bits & u(2**31 - 1)) < aliases[column, 0] else alias
-    return chosen[:kept], numbers[:kept], reaches[:kept], noise.reshape(kept, negatives)
+        noise[i] = alias + (own - alias) * (np.int32(bits & u(2**31 - 1)) < aliases[column, 0])
+    return chosen[:kept], numbers[:kept], reaches[:kept], noise.reshape(rows, negatives)

@@ -103,18 +103,21 @@ class EmbeddingSettings(Settings):
         advanced=True,
         when=("objective", "negative"),
     )
-    subsample: float = setting(
-        0.001,
+    subsample: float | None = setting(
+        None,
         msg("Subsampling"),
-        msg("Words with a greater share of the text than this are often skipped. 0 skips none."),
+        msg(
+            "Words with a greater share of the text than this are often skipped. 0 skips none. "
+            "Automatic is 0.001; for GloVe, 0.0001 or more for a short text."
+        ),
         range=(0.0, 1.0),
         advanced=True,
-        when=("method", *PREDICTING),
+        when=("method", *PREDICTING, "glove"),
     )
     learning_rate: float | None = setting(
         None,
         msg("Learning rate"),
-        msg("The size of the first steps. Automatic is 0.025 for skip-gram, and else 0.05."),
+        msg("The size of the first steps. Automatic is 0.05; 0.025 for skip-gram, 0.1 for GloVe."),
         range=(0.0001, 0.5),
         advanced=True,
         when=("method", *PREDICTING, "glove"),
@@ -150,7 +153,7 @@ class EmbeddingSettings(Settings):
 
     @property
     def rate(self) -> float:
-        return self.learning_rate or (0.025 if self.method == "skipgram" else 0.05)
+        return self.learning_rate or {"skipgram": 0.025, "glove": 0.1}.get(self.method, 0.05)
 
     def least_count(self, tokens: int) -> int:
         short = 1 + (tokens >= 2000) + (tokens >= 50_000)
@@ -166,8 +169,9 @@ class EmbeddingSettings(Settings):
     def fitted(self, tokens: int, words: int) -> "EmbeddingSettings":
         """With the automatic values chosen for a text and a vocabulary of these sizes."""
         epochs = min(max(round((_TOKENS_TO_SEE / tokens) ** 0.6 * 2.5), 3), 200)
+        subsample = 0.001
         if self.method == "glove":
-            epochs = min(20 + 2 * epochs, 200)
+            epochs, subsample = min(10 + 2 * epochs, 200), min(max(round(200 / tokens, 4), 1e-4), 1)
         elif self.objective == "softmax":
             epochs = max(min(epochs, _SOFTMAX_SCORES // (tokens * words)), 1)
         cells = "counts" if self.by_hand else "ppmi"
@@ -177,6 +181,7 @@ class EmbeddingSettings(Settings):
             dim=min(self.dim, words) if self.method == "svd" else self.dim,
             window=self.reach,
             epochs=self.epochs or epochs,
+            subsample=subsample if self.subsample is None else self.subsample,
             min_count=self.least_count(tokens),
             learning_rate=self.rate,
         )

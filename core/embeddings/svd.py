@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from core.embeddings.cooccurrence import Rows, count_rows, empty_corner
+from core.embeddings.cooccurrence import count_rows, empty_corner
 from core.embeddings.matrix import ppmi
 from core.embeddings.settings import EmbeddingSettings
 from core.embeddings.training import Monitor, Trained
@@ -58,7 +58,9 @@ def _matrix(
     from scipy.sparse import csr_array
 
     corner, blocks = empty_corner(len(counts)), []
-    counted: list[Rows] = list(count_rows(text, counts, np.ones(settings.reach), False, progress))
+    ids = text.read_all(len(counts), progress)
+    counted = list(count_rows(ids, len(counts), np.ones(settings.reach), False, progress))
+    del ids
     totals = np.concatenate([sum_groups(rows.counts, rows.offsets, float) for rows in counted])
     while counted:
         progress.check()

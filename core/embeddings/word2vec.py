@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.embeddings.paths import paths_for
+from core.embeddings.hot_rows import HotRows
+from core.embeddings.paths import Paths, paths_for
 from core.embeddings.predict import train_passage
-from core.embeddings.sampling import Sampler
+from core.embeddings.sampling import Sampler, keep_probabilities
 from core.embeddings.settings import MOST_SOFTMAX_WORDS, PREDICTING, EmbeddingSettings
 from core.embeddings.training import Monitor, Trained, padded, unpadded
 from core.messages import UserError, msg
@@ -14,6 +15,7 @@ from core.text.spool import Spool
 
 _WORK_PER_PASSAGE = 100_000_000  # tokens × dimensions × rows that each touches: some 15 ms
 _FEWEST_PASSAGES = 200
+_SHARING = 4  # words in a row have the same negatives, as a window's words do in skip-gram
 _SHORTEST_PASSAGE, _LONGEST_PASSAGE = 500, 50_000
 
 
@@ -33,14 +35,17 @@ def train(
         )
     random = np.random.default_rng(settings.seed)
     negatives = settings.negatives * (settings.objective == "negative")
-    sampler = Sampler(counts, settings.subsample, settings.reach, negatives)
+    sharing = 1 if settings.method == "skipgram" else _SHARING
+    sampler = Sampler(counts, settings.subsample or 0, settings.reach, negatives, sharing)
     paths, method = paths_for(settings.objective, counts), PREDICTING.index(settings.method)
-    inputs, outputs = padded(words, dim, random), padded(words, dim)
     rows = words if settings.objective == "softmax" else settings.reach * (negatives + 1 or 12)
     length = _WORK_PER_PASSAGE // (max(dim, 50) * (rows if negatives else max(rows, 60)))
     length = min(length, text.token_count * epochs // _FEWEST_PASSAGES, _LONGEST_PASSAGE)
     starts = np.arange(0, text.token_count, max(length, _SHORTEST_PASSAGE))
     ends, count = np.append(starts[1:], text.token_count), len(starts) * epochs
+    uses = _fork_uses(counts * (ends[0] / text.token_count), settings, paths)
+    hot = HotRows(uses, monitor.progress.threads)
+    inputs, outputs = padded(words, dim, random), padded(words + hot.spare, dim)
 
     def passages() -> Iterator[int]:
         for _ in range(epochs):
@@ -50,10 +55,20 @@ def train(
         number, passage = piece
         read = text.read(int(starts[passage]), int(ends[passage]), words)
         draw = sampler.draw(*read, settings.seed * 2**40 + number)
-        matrices = inputs.ravel(), outputs.ravel(), inputs.shape[1]
-        return train_passage(*matrices, *draw, *paths, method, settings.rate * (1 - number / count))
+        given: list = [inputs.ravel(), outputs.ravel(), inputs.shape[1], *draw, *paths]
+        rate = settings.rate * (1 - number / count)
+        with hot.borrowed(outputs, rate) as copies:
+            return train_passage(*given, method, rate, hot.count, copies)
 
     monitor.run(
         train_one, enumerate(passages()), count, epochs, lambda: inputs[: monitor.size, :dim]
     )
-    return Trained(unpadded(inputs, dim), unpadded(outputs, dim), {})
+    return Trained(unpadded(inputs, dim), unpadded(outputs[:words], dim), {})
+
+
+def _fork_uses(counts: np.ndarray, settings: EmbeddingSettings, paths: Paths) -> np.ndarray:
+    """How many words of a passage with these counts pass through each fork, if there is a tree."""
+    if settings.objective != "hierarchical":
+        return np.zeros(len(counts))
+    kept = counts * keep_probabilities(counts, settings.subsample or 0)
+    return np.bincount(paths.turns // 2, np.repeat(kept, np.diff(paths.offsets)), len(counts))

@@ -1,8 +1,10 @@
 """The words of a text in a temporary file, for a trainer that reads them a passage at a time."""
 
 import hashlib
+import itertools
 import tempfile
 import threading
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Self
 
@@ -84,14 +86,14 @@ class Spool:
     def _write(
         self, parts: Iterable[Corpus], progress: Progress
     ) -> tuple[list[str], np.ndarray, np.ndarray]:
-        index: dict[str, int] = {}
+        index: dict[str, int] = defaultdict(itertools.count().__next__)
         tallies, digest = np.zeros((2, 0), np.int64), hashlib.sha256()
         for part in parts:
             self.name, self.token_settings = part.name, part.token_settings
             self.origins |= dict.fromkeys(part.origins)
             self.token_count += part.token_count
             digest.update(part.hashes(part.sentence_offsets).tobytes())
-            ids = np.array([index.setdefault(one, len(index)) for one in part.types], np.int32)
+            ids = np.fromiter(map(index.__getitem__, part.types), np.int32, len(part.types))
             if len(index) > tallies.shape[1]:
                 tallies = np.pad(tallies, ((0, 0), (0, len(index) * 5 // 4 - tallies.shape[1])))
             tallies[:, ids] += part.type_counts, part.opening_counts

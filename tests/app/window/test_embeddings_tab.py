@@ -144,7 +144,7 @@ def test_the_map_moves_while_it_trains_and_stop_keeps_it(user, tab):
     user.click(tab.main_button, wait=False)
     user.until(lambda: tab.live.map.dots and tab.live.curve.losses)
     assert tab.live.isVisible()
-    user.click("Stop")
+    user.click("Stop and keep")
     assert "stopped early" in tab.chosen.name and tab.map.isVisible()
     assert ((tab.live.frame.layout.points * tab.map.map.dots.points).sum(axis=0) >= 0).all()
 

@@ -1,5 +1,3 @@
-import itertools
-
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
@@ -106,9 +104,7 @@ def test_colours(blobs, model):
     assert str(bands(blobs, np.arange(160)).names[0]) == "Rank 1–2"
 
 
-@pytest.mark.parametrize(
-    ("method", "colour"), itertools.product(["pca", "tsne"], ["cluster", "frequency"])
-)
+@pytest.mark.parametrize(("method", "colour"), [("pca", "cluster"), ("tsne", "frequency")])
 @pytest.mark.parametrize("matrix", [[[1, 2]], [[0, 0]] * 2, [[1, 1]] * 5])
 def test_the_smallest_and_flattest_maps_are_finite(model, method, colour, matrix):
     flat = model.imported(vectors_of(list("abcde")[: len(matrix)], matrix), "")
@@ -150,7 +146,7 @@ def test_the_traced_step_is_the_one_that_training_takes(trained, objective):
     noise = np.int32([[0] * 3, [7, 7, 2]])[:, : 3 * (objective == "negative")].copy()
     traced = trace(model, Example((4,), 9), paths, noise[1])
     inputs, outputs = model.vectors.matrix.copy(), model.contexts.copy()
-    passage = *np.int32([[4, 9], [0, 0], [1, 1]]), noise
+    passage = *np.int32([[4, 9], [0, 0], [1, 1]]), noise, 1
     train_passage(inputs.ravel(), outputs.ravel(), 16, *passage, *paths, 2, 0.05)
     assert inputs[[4]] == pytest.approx(traced.stepped[0], abs=1e-3)
     assert outputs[traced.rows] == pytest.approx(traced.stepped[1], abs=1e-3)

@@ -106,7 +106,9 @@ def test_words_may_hold_spaces_or_be_one(read):
 
 
 def test_one_word_cut_inside_a_character_spoils_no_other(read):
-    words = [word.encode() for word in ("熊猫", "竹子", "天气", "绿茶")] + [("岚" * 40).encode()[:98]]
+    words = [word.encode() for word in ("熊猫", "竹子", "天气", "绿茶")] + [
+        ("岚" * 40).encode()[:98]
+    ]
     found = read(b"5 2\n" + b"".join(word + b" " + struct.pack("<2f", 1, 2) for word in words))
     assert found.vocabulary.words[:4] == ["熊猫", "竹子", "天气", "绿茶"]
 

@@ -21,7 +21,9 @@ class LivePage(VectorsPage):
         self._settings = EmbeddingSettings()
         self.map, self.curve = Scatter(tr("Map during training")), LossPlot()
         body = split((self.map, 8), (self.curve, 3), vertical=True)
-        hint = ElidedLabel(tr("Stop, in the bar below, keeps the vectors so far."), "muted")
+        hint = ElidedLabel(
+            tr("“Stop and keep”, in the bar below, ends it with the vectors so far."), "muted"
+        )
         self.build(body, hint, stretch=body)
 
     def clear(self) -> None:
