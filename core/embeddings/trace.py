@@ -125,7 +125,7 @@ class Trace:
                 msg("A one-hot input times the first matrix picks out the word's row. The hidden "
                     "vector h is the mean of the rows; its first number is"),
                 "h₁ = Σ W[word]₁ / n",
-                working(f"({_sum(count)}) / {count}", *self.inputs[:, 0].tolist()),
+                working(f"({_sum(count)}) / {count}", *self.inputs[:, 0]) * (count > 1),
                 float(forward.hidden[0]),
             ),
             Step(

@@ -13,7 +13,8 @@ from core.progress import Progress
 
 MOST_WORDS = 3000
 _PERPLEXITY = 30.0
-_ROUNDS, _EARLY_ROUNDS, _EXAGGERATION = 600, 150, 12.0
+_ROUNDS, _EARLY_ROUNDS, _EXAGGERATION = 600, 100, 4.0
+_LEAST_SPREAD = 1e-4
 _ANCHORS = 3  # a word that was not mapped lies among this many that were
 _ROWS_AT_ONCE = 500
 
@@ -25,7 +26,7 @@ def tsne(vectors: WordVectors, rows: np.ndarray, progress: Progress) -> Layout:
     p = affinities(units, min(_PERPLEXITY, max((count - 1) / 3, 1)), progress.part(0, 0.1))
     start = pca(vectors, rows).points.T
     jitter = np.random.default_rng(0).normal(0, 1e-6, start.shape)  # parts words that coincide
-    y = np.ascontiguousarray(1e-4 * start / max(start[0].std(), 1e-9) + jitter, np.float32)
+    y = np.ascontiguousarray(_LEAST_SPREAD * start / max(start[0].std(), 1e-9) + jitter, np.float32)
     step, gains = np.zeros_like(y), np.ones_like(y)
     for done in range(_ROUNDS):
         progress.update(0.1 + 0.9 * done / _ROUNDS, msg("Laying the words out"))
@@ -35,7 +36,9 @@ def tsne(vectors: WordVectors, rows: np.ndarray, progress: Progress) -> Layout:
         gains = np.maximum(np.where(step * gradient < 0, gains + 0.2, gains * 0.8), 0.01)
         step = momentum * step - count / exaggeration * gains * gradient
         y += step
-    points = (y - y.mean(axis=1, keepdims=True)).T.astype(float)
+        y -= y.mean(axis=1, keepdims=True)
+        y /= np.clip(y.std(axis=1, keepdims=True) / _LEAST_SPREAD, 0.1, 1)  # or it may collapse
+    points = y.T.astype(float)
 
     def place(others: Rows) -> np.ndarray:
         cosines = vectors.units(others) @ units.T

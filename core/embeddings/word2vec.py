@@ -1,6 +1,7 @@
 """The schedule around the predicting kernels: passages in a new order, at a falling rate."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -47,6 +48,8 @@ def train(
     hot = HotRows(uses, monitor.progress.threads)
     inputs, outputs = padded(words, dim, random), padded(words + hot.spare, dim)
 
+    step: Callable = partial(train_passage, inputs.ravel(), outputs.ravel(), inputs.shape[1])
+
     def passages() -> Iterator[int]:
         for _ in range(epochs):
             yield from random.permutation(len(starts)).tolist()
@@ -55,10 +58,9 @@ def train(
         number, passage = piece
         read = text.read(int(starts[passage]), int(ends[passage]), words)
         draw = sampler.draw(*read, settings.seed * 2**40 + number)
-        given: list = [inputs.ravel(), outputs.ravel(), inputs.shape[1], *draw, *paths]
         rate = settings.rate * (1 - number / count)
         with hot.borrowed(outputs, rate) as copies:
-            return train_passage(*given, method, rate, hot.count, copies)
+            return step(*draw, *paths, method, rate, hot.count, copies)
 
     monitor.run(
         train_one, enumerate(passages()), count, epochs, lambda: inputs[: monitor.size, :dim]

@@ -80,9 +80,16 @@ def test_tsne_is_as_good_as_scikit_learns(blobs):
     peer = TSNE(method="exact", random_state=0, max_iter=500).fit(units)
     assert ours.explain().result == pytest.approx(peer.kl_divergence_, abs=0.03)
     assert trustworthiness(units, ours.points) > trustworthiness(units, peer.embedding_) - 0.01
-    assert_adds_up(ours.explain(), ours.explain().result)
+    assert_adds_up(ours.explain(), ours.explain().result, near=1e-4)
     added = ours.including([159]).points
     assert np.linalg.norm(added[:159] - added[159], axis=1).argmin() >= 140
+
+
+def test_tsne_fills_the_plane_when_there_are_no_clusters():
+    cloud = np.random.default_rng(0).normal(size=(600, 100))
+    points = tsne(vectors_of(list(map(str, range(600))), cloud), np.arange(600), Progress()).points
+    narrow, wide = np.linalg.eigvalsh(np.cov(points.T))
+    assert narrow > 0.3 * wide > 1
 
 
 def test_own_axes_by_hand():

@@ -18,14 +18,15 @@ from app.window.widgets.text import ElidedLabel, Label, button, menu_button
 from app.window.workspace import Workspace
 from core.embeddings.chart import Chart, Wish, chart
 from core.embeddings.projection import Layout
+from core.embeddings.training import LIVE_WORDS
 from core.embeddings.vectors import Neighbour
 from core.messages import Message, msg
 from core.progress import Progress
 from core.storage.tables import write_table
 
 _MARKED = 10
-_SIZES = (200, 1000, 5000, 50_000)
-_USUAL_SIZE = 5000
+_USUAL_SIZE = LIVE_WORDS  # so that the map goes on from the last frame of training
+_SIZES = (200, _USUAL_SIZE, 3000, 10_000, 50_000)
 
 
 class MapPage(WordPage):

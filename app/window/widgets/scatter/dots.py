@@ -49,5 +49,5 @@ class View(NamedTuple):
 def around(points: np.ndarray, margin: float) -> tuple[np.ndarray, np.ndarray]:
     """The corners of a view with room on all sides."""
     low, high = points.min(axis=0).astype(float), points.max(axis=0).astype(float)
-    room = np.maximum(high - low, 0.2 * (high - low).max() or 0.05) * (0.1 + margin)
+    room = np.where(high - low > 1e-5, high - low, np.maximum(np.abs(high), 1)) * (0.1 + margin)
     return low - room * 0.6, high + room * (0.9, 0.6)

@@ -54,7 +54,7 @@ def draw_frame(painter: QPainter, dots: Dots, view: View, whole: QRectF) -> None
         painter.rotate(-90 * axis)
         near, far = (-line - 2, -2 * line - 4) if axis else (2, line + 3)
         low, high = view.low[axis], view.high[axis]
-        for tick in MaxNLocator(max(int(length) // 80, 2)).tick_values(low, high):
+        for tick in MaxNLocator(max(int(length) // 60, 3)).tick_values(low, high):
             if 14 < (at := (tick - low) / (high - low) * length) < length - 14:
                 text = number(round(float(tick), 9) + 0.0)
                 painter.drawText(QRectF(at - 50, near, 100, line), _Align.AlignCenter, text)
