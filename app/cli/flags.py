@@ -2,7 +2,8 @@
 
 import argparse
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -103,12 +104,13 @@ def load_inputs(
     return corpus
 
 
-def spool_inputs(arguments: Arguments, view: View, progress: Progress) -> Spool:
+@contextmanager
+def spool_inputs(arguments: Arguments, view: View, progress: Progress) -> Iterator[Spool]:
     """As `load_inputs`, without holding the text in memory."""
     parts = load_parts(arguments.inputs, *_prepare(arguments, CorpusSettings()), progress)
-    text = Spool(parts, view, progress.part(1, 1))
-    _review(arguments, text.origins)
-    return text
+    with Spool(parts, view, progress.part(1, 1)) as text:
+        _review(arguments, text.origins)
+        yield text
 
 
 def _outputs(arguments: Arguments) -> list[Path]:

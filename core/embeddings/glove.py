@@ -17,7 +17,7 @@ from core.progress import Progress
 from core.text.spool import Spool
 
 _BIAS_RATE = 3.0  # times that of the vectors, which then learn less of how common words are
-_DECAY = 0.01  # it keeps rare words from fitting their few cells too closely
+_DECAY = 0.015  # it keeps rare words from fitting their few cells too closely
 _LIGHTEST = 0.25  # a lighter cell is visited less often, with this weight
 _WORK_PER_PIECE = 40_000_000  # cells × dimensions
 _FEWEST_PIECES = 200
@@ -70,7 +70,7 @@ def _cells(
     progress: Progress,
 ) -> np.ndarray:
     """Half of the cells, in a random order: each a row, a column and the bits of a count."""
-    data, weights = bytearray(), 1 / np.arange(1, settings.reach + 1)
+    data, weights = bytearray(), np.arange(1, settings.reach + 1) ** -0.5
     ids = _subsampled(text.read_all(len(counts), progress), counts, settings, progress)
     for rows in count_rows(ids, len(counts), weights, True, progress.part(0, 0.8)):
         rows.copy_into(corner)

@@ -9,7 +9,7 @@ from core.embeddings.vectors import EmbeddingModel
 from core.explanation import Explanation, Step, working
 from core.messages import Message, UserError, msg
 
-X_MAX, POWER = 10.0, 0.75  # GloVe weighs a cell by min(X / X_MAX, 1) ^ POWER
+X_MAX, POWER = 3.0, 0.75  # GloVe weighs a cell by min(X / X_MAX, 1) ^ POWER
 _TERMS_SHOWN = 3
 
 
@@ -91,7 +91,7 @@ class Corner:
         )
         label = (
             msg(
-                "Pairs up to {reach} words apart in a sentence, each counted as 1 / distance",
+                "Pairs up to {reach} words apart in a sentence, each counted as 1 / √distance",
                 reach=reach,
             )
             if self._glove

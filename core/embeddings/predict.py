@@ -190,7 +190,6 @@ def train_passage(
     sentences: np.ndarray,
     reaches: np.ndarray,
     noise: np.ndarray,
-    sharing: int,
     offsets: np.ndarray,
     turns: np.ndarray,
     method: int,
@@ -218,9 +217,8 @@ def train_passage(
         _fetch(inputs, words[min(middle + widest + 1, len(words) - 1)], width)
         for at in range(offsets[words[ahead]], min(offsets[words[ahead] + 1], len(turns))):
             _fetch(outputs, turns[at] >> 1, width)
-        drawn, coming = middle // sharing, min(middle // sharing + 1, len(noise) - 1)
-        for k in range(middle % sharing, negatives, sharing):
-            _fetch(outputs, noise[coming, k], width)
+        for k in range(negatives):
+            _fetch(outputs, noise[ahead, k], width)
 
         count, reach = 0, reaches[middle]
         end = middle if method == PRECEDING else min(middle + reach + 1, len(words))
@@ -241,9 +239,9 @@ def train_passage(
             targets[size] = (row + copies * (row < hot)) * width
             labels[size], rates[size], size = turns[at] & 1, rate, size + 1
         for k in range(negatives):
-            targets[size] = noise[drawn, k] * width
+            targets[size] = noise[middle, k] * width
             labels[size], rates[size] = 0, rate
-            size += noise[drawn, k] != word
+            size += noise[middle, k] != word
         for k in range(size, size + _BLOCK - 1):  # spare places in the last block take no step
             targets[k], rates[k] = targets[max(size - 1, 0)], 0
         for first in range(0, size, _BLOCK):

@@ -7,6 +7,7 @@ import numpy as np
 from core.kernel import kernel
 
 NOISE_POWER = 0.75
+_LAG = 20  # words between two uses of a sample: beyond a window, and within the processor's cache
 
 
 def keep_probabilities(counts: np.ndarray, threshold: float) -> np.ndarray:
@@ -29,11 +30,12 @@ class Draw(NamedTuple):
     words: np.ndarray
     sentences: np.ndarray
     reaches: np.ndarray
-    noise: np.ndarray  # a row of negative samples for each few words
-    sharing: int  # that many
+    noise: np.ndarray  # a row of negative samples for each word
 
 
 class Sampler:
+    """Each negative sample is used `sharing` times, since fetching its row is the main cost."""
+
     def __init__(
         self, counts: np.ndarray, threshold: float, window: int, negatives: int, sharing: int = 1
     ) -> None:
@@ -43,7 +45,7 @@ class Sampler:
 
     def draw(self, words: np.ndarray, sentences: np.ndarray, seed: int) -> Draw:
         tables = self._keep, self._aliases
-        return Draw(*_draw(words, sentences, *tables, *self._sizes, seed), self._sizes[-1])
+        return Draw(*_draw(words, sentences, *tables, *self._sizes, seed))
 
 
 @kernel
@@ -97,12 +99,16 @@ def _draw(
         chosen[kept], numbers[kept] = words[i], sentences[i]
         reaches[kept] = u(1) + ((bits >> u(32)) * u(window) >> u(32))
         kept += np.int32(bits & u(2**24 - 1)) < keep[words[i]] * np.float32(2**24)
-    rows = (kept + sharing - 1) // sharing
-    noise = np.empty(rows * negatives, np.int32)
+    noise, lag = np.empty(kept * negatives, np.int32), _LAG * negatives // sharing * sharing + 1
+    turn = 0
     for i in range(len(noise)):
+        turn = turn + 1 if turn + 1 < sharing else 0
+        if turn and i >= lag:
+            noise[i] = noise[i - lag]
+            continue
         counter += u(1)
         bits = mix(counter)
         column = (bits >> u(32)) * u(len(aliases)) >> u(32)
         own, alias = np.int32(column), aliases[column, 1]
         noise[i] = alias + (own - alias) * (np.int32(bits & u(2**31 - 1)) < aliases[column, 0])
-    return chosen[:kept], numbers[:kept], reaches[:kept], noise.reshape(rows, negatives)
+    return chosen[:kept], numbers[:kept], reaches[:kept], noise.reshape(kept, negatives)

@@ -70,7 +70,7 @@ class EmbeddingSettings(Settings):
         None,
         msg("Window"),
         msg(
-            "How many words on each side count as context. Automatic is 5; 10 for GloVe, and 1 in "
+            "How many words on each side count as context. Automatic is 5; 15 for GloVe, and 1 in "
             "textbook mode."
         ),
         range=(1, 50),
@@ -108,7 +108,7 @@ class EmbeddingSettings(Settings):
         msg("Subsampling"),
         msg(
             "Words with a greater share of the text than this are often skipped. 0 skips none. "
-            "Automatic is 0.001; for GloVe, 0.0001 or more for a short text."
+            "Automatic is 0.001; for GloVe, 0.00002, and more for a short text."
         ),
         range=(0.0, 1.0),
         advanced=True,
@@ -117,7 +117,7 @@ class EmbeddingSettings(Settings):
     learning_rate: float | None = setting(
         None,
         msg("Learning rate"),
-        msg("The size of the first steps. Automatic is 0.05; 0.025 for skip-gram, 0.1 for GloVe."),
+        msg("The size of the first steps. Automatic is 0.05; skip-gram 0.025, GloVe 0.06."),
         range=(0.0001, 0.5),
         advanced=True,
         when=("method", *PREDICTING, "glove"),
@@ -149,11 +149,11 @@ class EmbeddingSettings(Settings):
     @property
     def reach(self) -> int:
         """The window, as a number."""
-        return self.window or (1 if self.by_hand else 10 if self.method == "glove" else 5)
+        return self.window or (1 if self.by_hand else 15 if self.method == "glove" else 5)
 
     @property
     def rate(self) -> float:
-        return self.learning_rate or {"skipgram": 0.025, "glove": 0.1}.get(self.method, 0.05)
+        return self.learning_rate or {"skipgram": 0.025, "glove": 0.06}.get(self.method, 0.05)
 
     def least_count(self, tokens: int) -> int:
         short = 1 + (tokens >= 2000) + (tokens >= 50_000)
@@ -171,7 +171,8 @@ class EmbeddingSettings(Settings):
         epochs = min(max(round((_TOKENS_TO_SEE / tokens) ** 0.6 * 2.5), 3), 200)
         subsample = 0.001
         if self.method == "glove":
-            epochs, subsample = min(10 + 2 * epochs, 200), min(max(round(200 / tokens, 4), 1e-4), 1)
+            epochs = min(14 + 2 * epochs, 200)
+            subsample = min(max(round(300 / tokens, 5), 2e-5), 1)
         elif self.objective == "softmax":
             epochs = max(min(epochs, _SOFTMAX_SCORES // (tokens * words)), 1)
         cells = "counts" if self.by_hand else "ppmi"

@@ -55,5 +55,5 @@ def train_on(
 
 def _has_a_pair(text: Spool, size: int) -> bool:
     starts = range(0, text.token_count, _TOKENS_PER_LOOK)
-    runs = (text.read(first, first + _TOKENS_PER_LOOK, size)[1] for first in starts)
+    runs = (text.read([first], _TOKENS_PER_LOOK, size)[1] for first in starts)
     return any((np.diff(sentences) == 0).any() for sentences in runs)

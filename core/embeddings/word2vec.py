@@ -16,8 +16,9 @@ from core.text.spool import Spool
 
 _WORK_PER_PASSAGE = 100_000_000  # tokens × dimensions × rows that each touches: some 15 ms
 _FEWEST_PASSAGES = 200
-_SHARING = 4  # words in a row have the same negatives, as a window's words do in skip-gram
-_SHORTEST_PASSAGE, _LONGEST_PASSAGE = 500, 50_000
+_SHARING = 4  # uses of a negative sample; in skip-gram a window's words already share it
+_LONGEST_PASSAGE = 50_000
+_RUN = 1000  # a passage joins runs of so many tokens from all over, so that no one topic sways it
 
 
 def train(
@@ -42,21 +43,22 @@ def train(
     rows = words if settings.objective == "softmax" else settings.reach * (negatives + 1 or 12)
     length = _WORK_PER_PASSAGE // (max(dim, 50) * (rows if negatives else max(rows, 60)))
     length = min(length, text.token_count * epochs // _FEWEST_PASSAGES, _LONGEST_PASSAGE)
-    starts = np.arange(0, text.token_count, max(length, _SHORTEST_PASSAGE))
-    ends, count = np.append(starts[1:], text.token_count), len(starts) * epochs
-    uses = _fork_uses(counts * (ends[0] / text.token_count), settings, paths)
+    starts = np.arange(0, text.token_count, run := min(max(length, _RUN // 2), _RUN))
+    per_epoch = -(-len(starts) // max(length // run, 1))
+    count = per_epoch * epochs
+    uses = _fork_uses(counts / per_epoch, settings, paths)
     hot = HotRows(uses, monitor.progress.threads)
     inputs, outputs = padded(words, dim, random), padded(words + hot.spare, dim)
 
     step: Callable = partial(train_passage, inputs.ravel(), outputs.ravel(), inputs.shape[1])
 
-    def passages() -> Iterator[int]:
+    def passages() -> Iterator[np.ndarray]:
         for _ in range(epochs):
-            yield from random.permutation(len(starts)).tolist()
+            yield from np.array_split(random.permutation(starts), per_epoch)
 
-    def train_one(piece: tuple[int, int]) -> tuple[float, int]:
+    def train_one(piece: tuple[int, np.ndarray]) -> tuple[float, int]:
         number, passage = piece
-        read = text.read(int(starts[passage]), int(ends[passage]), words)
+        read = text.read(passage.tolist(), run, words)
         draw = sampler.draw(*read, settings.seed * 2**40 + number)
         rate = settings.rate * (1 - number / count)
         with hot.borrowed(outputs, rate) as copies:

@@ -43,7 +43,8 @@ class Spool:
             raise
         self.counts = vocabulary.counts  # of every word, commonest first
         self._words, self._usual = pack(vocabulary.words), pack(vocabulary.usual)
-        self._ids = pieces.single_ids
+        self._ids = np.append(pieces.single_ids, np.int32(-1))
+        self._gap = np.int32(-len(self._ids)).tobytes()  # a sentence begins, with no word
 
     def __enter__(self) -> Self:
         return self
@@ -62,26 +63,29 @@ class Spool:
         second = first if np.array_equal(words, usual) else unpack(usual)
         return Vocabulary(first, self.counts[:size].copy(), second)
 
-    def read(self, first: int, end: int, size: int) -> tuple[np.ndarray, np.ndarray]:
-        """The ids below `size` among a run of tokens, and a rising number for their sentences."""
-        return _words_of(self._types(first, end), self._ids, size)
+    def read(self, firsts: Iterable[int], length: int, size: int) -> tuple[np.ndarray, np.ndarray]:
+        """The ids below `size` in some runs of tokens, and a rising number for their sentences."""
+        data = bytearray()
+        for first in firsts:
+            data += self._gap + self._bytes(first, length)
+        return _words_of(np.frombuffer(data, np.int32), self._ids, size)
 
     def read_all(self, size: int, progress: Progress) -> np.ndarray:
         """All ids below `size`, with `BREAK` before and after each sentence."""
         data = bytearray()
         for first in range(0, self.token_count, _TOKENS_AT_ONCE):
             progress.check()
-            types = self._types(first, first + _TOKENS_AT_ONCE)
+            types = np.frombuffer(bytearray(self._bytes(first, _TOKENS_AT_ONCE)), np.int32)
             words, sentences = _words_of(types, self._ids, size)
             breaks = np.searchsorted(sentences, np.arange(np.count_nonzero(types < 0)), "right")
             data += np.insert(words, breaks, BREAK).data
         data += np.array([BREAK], np.int32).data
         return np.frombuffer(data, np.int32)
 
-    def _types(self, first: int, end: int) -> np.ndarray:
+    def _bytes(self, first: int, length: int) -> bytes:
         with self._lock:
             self._file.seek(4 * first)
-            return np.frombuffer(self._file.read(4 * (end - first)), np.int32)
+            return self._file.read(4 * length)
 
     def _write(
         self, parts: Iterable[Corpus], progress: Progress

@@ -35,12 +35,17 @@ class Driver:
     def click(self, target, wait=True):
         """A widget, or the text of a button."""
         if isinstance(target, str):
-            buttons = self.window.findChildren(QAbstractButton)
-            target = next(one for one in buttons if one.isVisible() and one.text() == tr(target))
+            text = target
+            self.until(lambda: self._buttons(text))
+            target = self._buttons(text)[0]
         assert target.isVisible() and target.isEnabled()
         self.qtbot.mouseClick(target, LEFT, pos=QPoint(8, target.height() // 2))
         if wait:
             self.wait()
+
+    def _buttons(self, text):
+        buttons = self.window.findChildren(QAbstractButton)
+        return [one for one in buttons if one.isVisible() and one.text() == tr(text)]
 
     def click_row(self, table, row, twice=False, column=0):
         place = table.visualRect(table.model().index(row, column)).center()

@@ -30,14 +30,19 @@ def counted(sentences, index, window, weight):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize(("method", "weight"), [("svd", lambda d: 1), ("glove", lambda d: 1 / d)])
-def test_counts_equal_a_plain_loop(seed, method, weight, monkeypatch):
+@pytest.mark.parametrize(("method", "fade"), [("svd", 0), ("glove", 0.5)])
+def test_counts_equal_a_plain_loop(seed, method, fade, monkeypatch):
     monkeypatch.setattr(cooccurrence, "_PAIRS_PER_BATCH", 100)
     monkeypatch.setattr("core.text.spool._TOKENS_AT_ONCE", 7)
     sentences = random_sentences(seed)
     settings = EmbeddingSettings(method=method, window=seed + 1, min_count=10, epochs=1)
     model = train(corpus_of("\n".join(map(" ".join, sentences))), settings, Progress())
-    want = counted(sentences, model.vectors.vocabulary.index, seed + 1, weight)
+    want = counted(
+        sentences,
+        model.vectors.vocabulary.index,
+        seed + 1,
+        lambda d: d**-fade,
+    )
     assert model.tables["counts"] == pytest.approx(want)
 
 

@@ -115,7 +115,7 @@ def test_no_coverage_gives_no_score(read, model):
 )
 def test_a_sweep_times_and_judges_each_run(read, stories, varied, names):
     judgements = read("owls hawks 9\ncod eels 9\nowls ice 1\ncod trees 1")
-    runs = plan(varied, EmbeddingSettings(dim=10, epochs=15, subsample=0), [stories])
+    runs = plan(varied, EmbeddingSettings(dim=10, epochs=40, subsample=0), [stories])
     outcomes = list(sweep(runs, [judgements], Progress()))
     assert [str(one.name) for one in outcomes] == names
     assert all(one.seconds > 0 and one.marks[0].value > 0.8 for one in outcomes)

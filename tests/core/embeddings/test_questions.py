@@ -153,7 +153,7 @@ def test_the_traced_step_is_the_one_that_training_takes(trained, objective):
     noise = np.int32([[0] * 3, [7, 7, 2]])[:, : 3 * (objective == "negative")].copy()
     traced = trace(model, Example((4,), 9), paths, noise[1])
     inputs, outputs = model.vectors.matrix.copy(), model.contexts.copy()
-    passage = *np.int32([[4, 9], [0, 0], [1, 1]]), noise, 1
+    passage = *np.int32([[4, 9], [0, 0], [1, 1]]), noise
     train_passage(inputs.ravel(), outputs.ravel(), 16, *passage, *paths, 2, 0.05)
     assert inputs[[4]] == pytest.approx(traced.stepped[0], abs=1e-3)
     assert outputs[traced.rows] == pytest.approx(traced.stepped[1], abs=1e-3)

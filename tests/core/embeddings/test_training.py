@@ -55,7 +55,7 @@ def test_the_kernel_takes_the_exact_gradient_step(method, objective, width, spre
                 want_in, want_out, method, paths, middle, context, drawn, 0.01
             )
     loss, _ = train_passage(
-        inputs.ravel(), outputs.ravel(), width, words, sentences, reaches, noise, 1, *paths,
+        inputs.ravel(), outputs.ravel(), width, words, sentences, reaches, noise, *paths,
         PREDICTING.index(method), 0.01,
     )  # fmt: skip
     assert inputs == pytest.approx(want_in, abs=3e-4 * spread)

@@ -50,6 +50,13 @@ def test_reading_in_parts_gives_the_whole_corpus(tmp_path, encoding, name, line_
         assert np.array_equal(ids, np.insert(whole.ids, whole.sentence_offsets, BREAK))
 
 
+def test_runs_from_apart_share_no_sentence(tmp_path):
+    (tmp_path / "t.txt").write_text("a a a a b b b c c d")
+    with spool(tmp_path / "t.txt") as text:
+        words, sentences = text.read([6, 3, 9], 2, 4)
+    assert (words.tolist(), sentences.tolist()) == ([1, 2, 0, 1, 3], [1, 1, 2, 2, 3])
+
+
 def test_one_long_line_is_cut_between_words(tmp_path):
     (tmp_path / "t.txt").write_text("kelp reef " * 2000)
     with spool(tmp_path / "t.txt") as text:

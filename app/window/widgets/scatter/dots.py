@@ -21,7 +21,7 @@ class Dots(NamedTuple):
     def key(self) -> list[str]:
         """The legend as it is shown."""
         ungrouped = self.groups is not None and bool(self.rest) and self.groups.min() < 0
-        return [*self.legend, *[self.rest] * ungrouped]
+        return [*self.legend, self.rest] if ungrouped else [*self.legend]
 
 
 class View(NamedTuple):
