@@ -26,6 +26,10 @@ class Choice(QComboBox):
             self._entries = entries
             self.clear()
             self.addItems([label for label, _ in entries])
+        self.choose(chosen)
+
+    def choose(self, chosen: Any) -> None:
+        """That value, or the first if it is not offered."""
         self.setCurrentIndex(self.values.index(chosen) if chosen in self.values else 0)
 
     @property
