@@ -23,6 +23,8 @@ from core.ngram.arpa.sections import NotArpa
 from core.ngram.arpa.write import export_notes, write_arpa
 from core.ngram.backoff import BackoffModel
 from core.ngram.settings import ArpaSettings, NgramSettings
+from core.pretrained.opening import open_pretrained, source_at
+from core.pretrained.settings import CausalSettings, EncoderSettings
 from core.progress import Progress
 from core.settings import Settings
 from core.storage.arrays import damaged, holds_arrays, load_arrays, save_arrays
@@ -67,6 +69,22 @@ KINDS = (
         "core.embeddings.vectors:EmbeddingModel",
         "embeddings",
     ),
+    Kind(
+        "causal",
+        msg("Pretrained language model"),
+        CausalSettings,
+        "",
+        "core.pretrained.causal:CausalModel",
+        "pretrained",
+    ),
+    Kind(
+        "encoder",
+        msg("Pretrained encoder"),
+        EncoderSettings,
+        "",
+        "core.pretrained.encoder:Encoder",
+        "pretrained",
+    ),
 )
 
 
@@ -109,7 +127,11 @@ def export_model(model: Model, path: Path, progress: Progress) -> list[Message]:
 
 def load_language_model(path: Path, progress: Progress, tokens: TokenSettings = _USUAL) -> Any:
     """A `Model` that is a `LanguageModel`. `tokens` is for an ARPA file that states none."""
-    model = load_model(path) if holds_arrays(path) else _read_arpa(path, progress, tokens)
+    model: Model
+    if source := source_at(path):
+        model = open_pretrained(source)
+    else:
+        model = load_model(path) if holds_arrays(path) else _read_arpa(path, progress, tokens)
     if not isinstance(model, LanguageModel):
         raise UserError(msg("{path} holds word vectors, not a language model.", path=path))
     return model
@@ -119,6 +141,8 @@ def import_model(
     path: Path, progress: Progress, mapped: bool = True, tokens: TokenSettings = _USUAL
 ) -> Model:
     """Open a model file, an ARPA file, or word vectors in the format that the name tells of."""
+    if source := source_at(path):
+        return open_pretrained(source)
     if holds_arrays(path):
         return load_model(path, mapped)
     if path.suffix.lower() in SUFFIXES:

@@ -10,6 +10,7 @@ from app.cli.language_models import open_model
 from app.cli.output import clear_progress, print_record, print_rows
 from app.folders import cache_folder
 from app.i18n import tr
+from core import registry
 from core.explanation import Explanation
 from core.messages import UserError, msg
 from core.progress import Progress
@@ -20,6 +21,7 @@ from core.spelling.distance import align_texts
 from core.spelling.english.general import load_english
 from core.spelling.explain import explain
 from core.spelling.findings import apply
+from core.spelling.reranker import reranker_of
 from core.spelling.speller import Speller, chinese_members
 from core.text.chinese import HAN
 from core.text.load import read_plain
@@ -43,6 +45,13 @@ def declare_spell(parser: Parser) -> None:
     parser.add_argument(
         "--dictionary", type=Path, action="append", default=[], metavar="FILE", help=help
     )
+    help = tr(
+        "A masked pretrained model, hub:NAME or a folder, to take a second look. "
+        "Give it twice for English and Chinese."
+    )
+    parser.add_argument(
+        "--reranker", type=Path, action="append", default=[], metavar="MODEL", help=help
+    )
     for name, help in (
         ("--english", tr("Check English. Default: on.")),
         ("--chinese", tr("Check Chinese. Default: on.")),
@@ -64,10 +73,10 @@ def spell(arguments: Arguments, progress: Progress) -> None:
         if arguments.chinese and HAN.search(text)
         else None,
         checks_english=arguments.english,
+        reranker=reranker_of([registry.import_model(path, quiet) for path in arguments.reranker]),
     )
     progress.update(0, msg("Checking"))
-    marked = speller.check(text, progress.part(0, 0.7), arguments.file.suffix.lower())
-    findings = speller.correct(marked, progress.part(0.7, 1))
+    findings = speller.proofread(text, progress, arguments.file.suffix.lower())
     if arguments.fix and arguments.json:
         print_record(arguments, {"text": apply(text, findings)})
     elif arguments.fix:

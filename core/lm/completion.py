@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.explanation import Explanation
 from core.lm.protocol import END, LanguageModel, State, Suggestion
 from core.text.forms import is_spaced
-from core.text.reading import Character, Reading
+from core.text.reading import Character, Fragment, Reading
 from core.text.tokenizer import tokenize
 
 _CONTEXT_CHARACTERS = 2000
@@ -35,19 +35,21 @@ class Completion:
 
 def continued(text: str, word: str, reading: Reading) -> str:
     """A text with a word or a character after it, spaced as a writer would."""
-    if isinstance(word, Character) and word not in _CLOSING | {"-"} and not _is_wide(word):
+    if isinstance(word, Fragment):
+        return text + word
+    if isinstance(word, Character) and word not in _CLOSING | {"-"} and not is_wide(word):
         return text + word
     if reading.tokens.pretokenized or is_spaced(word):
         joined = not reading.tokens.pretokenized and (
-            text.endswith(_OPENING) or _is_wide(text[-1:] or " ")
+            text.endswith(_OPENING) or is_wide(text[-1:] or " ")
         )
         return f"{text.rstrip(' ')}{'' if joined else ' '}{word} ".lstrip(" ")
-    if word == "-" or _is_wide(word):
+    if word == "-" or is_wide(word):
         return text.rstrip(" ") + word
     return f"{text.rstrip(' ')}{word} " if word in _CLOSING else text + word
 
 
-def _is_wide(word: str) -> bool:
+def is_wide(word: str) -> bool:
     """Chinese and its punctuation need no space before them."""
     return unicodedata.east_asian_width(word[0]) in "WF"
 

@@ -14,6 +14,7 @@ from core.messages import UserError, msg
 from core.progress import Progress
 from core.settings import Settings, setting
 from core.text.ranking import best
+from core.text.reading import Fragment
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,8 @@ def generate(
             drawn.append(float(chances[at]))
             if word == END:
                 break
+            if isinstance(word, Fragment) and len(pieces) == 1:
+                text = text.rstrip()
             state, text = model.advance(state, [word]), continued(text, word, model.reading)
         if not pieces:
             raise UserError(msg("The model knows no word that may follow this. Try another start."))

@@ -30,14 +30,15 @@ def in_context(
 
 
 def ranked(finding: Finding, candidates: Sequence[Candidate], power: float) -> Finding:
-    scores = np.array([one.log_channel + power * one.log_context for one in candidates])
+    finding = finding.moved(0, power=power)
+    scores = np.array(list(map(finding.score, candidates)))
     shares = np.exp(scores - scores.max(initial=-np.inf))
     weighed = (
         c._replace(posterior=p)
         for c, p in zip(candidates, (shares / shares.sum()).tolist(), strict=True)
     )
     best_first = tuple(sorted(weighed, key=lambda one: -one.posterior))
-    return dataclasses.replace(finding, candidates=best_first, power=power)
+    return dataclasses.replace(finding, candidates=best_first)
 
 
 def suspects(
@@ -68,19 +69,32 @@ def suspects(
     kept = odds > -_MARGIN
     chosen, firsts = np.unique(sites[kept], return_index=True)
     groups = np.split(entries[kept], firsts[1:])
-    cause = Cause.CHARACTER if kind is Kind.CHARACTER else Cause.CONFUSION
     for at, group in zip(places[chosen].tolist(), groups, strict=False):
-        rivals = zip(
-            alternatives.meant[group].tolist(),
-            alternatives.log_channel[group].tolist(),
-            strict=True,
-        )
-        options = (Candidate((alternatives.words[word],), cause, p) for word, p in rivals)
-        yield Finding.at(tokens, at, at + 1, kind, as_typed(tokens, at, at + 1), *options)
+        yield suspect(tokens, at, kind, alternatives, group)
+
+
+def suspect(
+    tokens: Tokens, at: int, kind: Kind, alternatives: Alternatives, entries: np.ndarray
+) -> Finding:
+    """A token, with itself and some of its alternatives as candidates."""
+    cause = Cause.CHARACTER if kind is Kind.CHARACTER else Cause.CONFUSION
+    rivals = zip(
+        alternatives.meant[entries].tolist(),
+        alternatives.log_channel[entries].tolist(),
+        strict=True,
+    )
+    options = (Candidate((alternatives.words[word],), cause, p) for word, p in rivals)
+    return Finding.at(tokens, at, at + 1, kind, as_typed(tokens, at, at + 1), *options)
 
 
 def as_typed(tokens: Tokens, first: int, end: int, log_channel: float = 0.0) -> Candidate:
     return Candidate(tuple(map(tokens.word, range(first, end))), Cause.NONE, log_channel)
+
+
+def apart_from(red: Sequence[Finding], blue: Sequence[Finding]) -> list[Finding]:
+    """Those of `blue` that touch none of `red`, beside which any word looks wrong."""
+    taken = {place for one in red for place in range(one.start - 1, one.end + 2)}
+    return [one for one in blue if one.start not in taken and one.end not in taken]
 
 
 def convincing(findings: Sequence[Finding], least: float) -> list[Finding]:

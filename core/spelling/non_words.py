@@ -124,11 +124,22 @@ class NonWords:
             else next(placed)
             for f, a in zip(listed, alone, strict=True)
         )
-        return [dataclasses.replace(one, safe=self._is_safe(one)) for one in found]
+        return [dataclasses.replace(one, safe=self.is_safe(one)) for one in found]
 
     def _offers(self, typed: str) -> tuple[Candidate, ...]:
         """Without a corpus's own typos."""
         return tuple(one for one in self.options(typed) if all(map(self.may_suggest, one.words)))
+
+    def slips(self, typed: str, words: Iterable[str]) -> list[Candidate]:
+        """Those of some proposed words that may be offered for a string, in their usual case."""
+        usual = {self.usual_form(word): None for word in words if self.may_suggest(word)}
+        known = [word for word in usual if word != typed]
+        channel = self.english.channel.log_probabilities([typed] * len(known), known) if known else ()
+        return [
+            Candidate((word,), Cause.SLIP, float(score))
+            for word, score in zip(known, channel, strict=True)
+            if score > _WORST_CHANNEL
+        ]
 
     def options(self, typed: str) -> list[Candidate]:
         """The best candidates without context, which have ln P(word) in its place."""
@@ -281,7 +292,7 @@ class NonWords:
         as_term = self._as_new(word) * _HABIT ** min(count - 1, 3)
         return count > typos and as_term > self._as_error(word)
 
-    def _is_safe(self, finding: Finding) -> bool:
+    def is_safe(self, finding: Finding) -> bool:
         """Whether it is surely a slip, and no name or term, and one correction stands out."""
         word, first = plain(finding.word), next(iter(finding.suggestions), None)
         if not first or first.posterior < _SAFE_POSTERIOR or first.log_channel < _SAFE_CHANNEL:

@@ -19,6 +19,14 @@ class CheckerSettings(Settings):
         msg("Know the corpus's terms"),
         msg("Accept and suggest the words of the corpus in use, but not its typos."),
     )
+    reranks: bool = setting(
+        True,
+        msg("Rerank with BERT"),
+        msg(
+            "A masked model of the project takes a second look at the text in view, in the "
+            "background. Add one under Neural LM → Pretrained."
+        ),
+    )
     predicts: bool = setting(
         True, msg("Suggest as I type"), msg("At the end of a line, in grey. Tab accepts.")
     )

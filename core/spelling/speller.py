@@ -18,11 +18,15 @@ from core.spelling import markup
 from core.spelling.chinese.by_words import by_characters
 from core.spelling.chinese.characters import wrong_characters
 from core.spelling.chinese.general import Chinese
+from core.spelling.chinese.reranking import reranked_characters
+from core.spelling.context import apart_from
 from core.spelling.dictionaries import Dictionary, listed_words
 from core.spelling.english.general import English
 from core.spelling.english.real_words import wrong_in_context
+from core.spelling.english.reranking import reranked_words
 from core.spelling.findings import Finding, Kind, is_curly
 from core.spelling.non_words import NonWords, Words
+from core.spelling.reranker import Reranker, sentences_of
 from core.spelling.tokens import Tokens
 from core.text.chinese import HAN
 from core.text.corpus import Corpus
@@ -42,6 +46,7 @@ _SENTENCE_END = re.compile(
     r".{1000,3999}?(?:[.!?] |[。！？])|.{1,3999}(?:\s|\Z)|.{1,4000}", re.DOTALL
 )
 _CHARACTERS_PER_BATCH = 60_000
+_CHARACTERS_PER_RERANKING = 400
 _FINDINGS_PER_BATCH = 200
 _GENERAL_EVIDENCE = 3_000_000  # a model of this many tokens counts as much as the general ones
 _LEAST_WEIGHT, _MOST_WEIGHT = 0.002, 1.0
@@ -57,6 +62,7 @@ class Speller:
     model: LanguageModel | None = None
     corpus: Vocabulary | None = None  # its terms become known, as the model's do
     personal: tuple[str, ...] = ()
+    reranker: Reranker | None = None
 
     def check(
         self,
@@ -68,7 +74,8 @@ class Speller:
     ) -> list[Finding]:
         """All findings, in order. Those in the span `first` are published before the rest.
 
-        What is found goes into `known` at once, so a cancelled run is not wasted.
+        What is found goes into `known` at once, so a cancelled run is not wasted. Sentences that
+        `rerank` has been through get the findings that it left them with.
         """
         if "\r\n" in text:
             return _with_returns(text, self.check(text.replace("\r\n", "\n"), progress, suffix))
@@ -80,18 +87,53 @@ class Speller:
             new = list(dict.fromkeys(part for _, part in some if part not in known))
             for batch, found in progress.stream(self._check_batch, _batches(new)):
                 known.update(zip(batch, found, strict=True))
-            placed = (one.moved(at, **style) for at, part in some for one in known[part])
+            recall = self.reranker.recall if self.reranker else lambda _, found: found
+            placed = (
+                one.moved(at, **style) for at, part in some for one in recall(part, known[part])
+            )
             return [one for one in placed if not self._is_personal(one, text)]
 
         if first:
-            in_view = [
-                (at, part) for at, part in paragraphs if first[0] - len(part) <= at <= first[1]
-            ]
-            progress.publish(check(in_view, progress.part(0, 0)))
+            progress.publish(check(_within(paragraphs, first), progress.part(0, 0)))
         findings = check(paragraphs, progress)
         for gone in known.keys() - {part for _, part in paragraphs}:
             del known[gone]
         return findings
+
+    def rerank(
+        self, text: str, progress: Progress, suffix: str = "", span: tuple[int, int] | None = None
+    ) -> bool:
+        """Let the masked models go through the new sentences of a text, or of a span of it.
+
+        It publishes None as each batch is done, and says whether there was any.
+        """
+        if not (reranker := self.reranker):
+            return False
+        paragraphs = list(_paragraphs(markup.without_blocks(text.replace("\r\n", "\n"), suffix)))
+        sentences = [
+            (at + start, sentence)
+            for at, part in _within(paragraphs, span)
+            for start, sentence in sentences_of(part)
+        ]
+        new = reranker.unseen(sentence for _, sentence in _within(sentences, span))
+        groups = _batches(new, _CHARACTERS_PER_RERANKING)
+        for done, batch in enumerate(groups):
+            part = progress.part(done / len(groups), (done + 1) / len(groups))
+            part.update(0)
+            tokens = _tokens_of(batch)
+            found = self._look_again(reranker, tokens, self._find(tokens), part)
+            reranker.remember(zip(batch, _shared_out(batch, found), strict=True))
+            progress.publish(None)
+        return bool(new)
+
+    def proofread(
+        self, text: str, progress: Progress, suffix: str = "", known: Known | None = None
+    ) -> list[Finding]:
+        """All findings, with their candidates as all models rank them."""
+        share = 0.9 if self.reranker else 0
+        self.rerank(text, progress.part(0, share), suffix)
+        rest = progress.part(share, 1)
+        return self.correct(self.check(text, rest.part(0, 0.6), suffix, known), rest.part(0.6, 1))
 
     def correct(self, findings: Sequence[Finding], progress: Progress) -> list[Finding]:
         """The findings, each with its ranked candidates."""
@@ -99,10 +141,13 @@ class Speller:
         def correct(first: int) -> list[Finding]:
             return self.non_words.correct(red[first : first + _FINDINGS_PER_BATCH], self.members)
 
-        red = [one for one in findings if one.kind is Kind.NON_WORD]
+        def waits(finding: Finding) -> bool:
+            return finding.kind is Kind.NON_WORD and not finding.reranking
+
+        red = list(filter(waits, findings))
         parts = progress.map(correct, range(0, len(red), _FINDINGS_PER_BATCH))
         corrected = (one for batch in parts for one in batch)
-        return [next(corrected) if one.kind is Kind.NON_WORD else one for one in findings]
+        return [next(corrected) if waits(one) else one for one in findings]
 
     def warmed(self, progress: Progress) -> "Speller":
         """With its indexes built and its kernels compiled, so that no writer waits for those."""
@@ -145,22 +190,32 @@ class Speller:
         return members + _chosen(self.model)
 
     def _check_batch(self, paragraphs: list[str]) -> tuple[list[str], list[list[Finding]]]:
-        text = "\0\0".join(markup.without_inline(one.replace("\0", " ")) for one in paragraphs)
-        tokens, found = Tokens.of(text), []
+        return paragraphs, _shared_out(paragraphs, self._find(_tokens_of(paragraphs)))
+
+    def _find(self, tokens: Tokens) -> list[Finding]:
+        found = []
         if self.checks_english or self.dictionaries:
             found = list(self.non_words.find(tokens))
         if self.checks_english:
-            red = {place for one in found for place in range(one.start - 1, one.end + 2)}
-            blue = wrong_in_context(self.english, tokens, self.members)
-            found += [one for one in blue if one.start not in red and one.end not in red]
+            found += apart_from(found, wrong_in_context(self.english, tokens, self.members))
         if self.chinese:
             found += wrong_characters(self.chinese, tokens, self.chinese_members)
-        starts = list(accumulate((len(one) + 2 for one in paragraphs), initial=0))
-        each: list[list[Finding]] = [[] for _ in paragraphs]
-        for one in sorted(found, key=lambda one: one.start):
-            place = bisect.bisect(starts, one.start) - 1
-            each[place].append(one.moved(-starts[place]))
-        return paragraphs, each
+        return found
+
+    def _look_again(
+        self, reranker: Reranker, tokens: Tokens, found: list[Finding], progress: Progress
+    ) -> list[Finding]:
+        words = [one for one in found if one.kind is not Kind.CHARACTER]
+        characters = [one for one in found if one.kind is Kind.CHARACTER]
+        if reranker.english and self.checks_english:
+            words = reranked_words(
+                reranker.english, self.non_words, self.members, tokens, words, progress
+            )
+        if reranker.chinese and self.chinese:
+            characters = reranked_characters(
+                reranker.chinese, self.chinese, self.chinese_members, tokens, progress
+            )
+        return words + characters
 
     @functools.cached_property
     def _chinese_words(self) -> frozenset[str]:
@@ -212,6 +267,24 @@ def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
             yield part.start(), part[0]
 
 
-def _batches(paragraphs: list[str]) -> list[list[str]]:
-    spans = batches(offsets_of(list(map(len, paragraphs))), _CHARACTERS_PER_BATCH)
+def _within(parts: list[tuple[int, str]], span: tuple[int, int] | None) -> list[tuple[int, str]]:
+    return [(at, part) for at, part in parts if not span or span[0] - len(part) <= at <= span[1]]
+
+
+def _tokens_of(parts: list[str]) -> Tokens:
+    return Tokens.of("\0\0".join(markup.without_inline(one.replace("\0", " ")) for one in parts))
+
+
+def _shared_out(parts: list[str], found: list[Finding]) -> list[list[Finding]]:
+    """From findings in `_tokens_of` some parts, to those of each part."""
+    starts = list(accumulate((len(one) + 2 for one in parts), initial=0))
+    each: list[list[Finding]] = [[] for _ in parts]
+    for one in sorted(found, key=lambda one: one.start):
+        place = bisect.bisect(starts, one.start) - 1
+        each[place].append(one.moved(-starts[place]))
+    return each
+
+
+def _batches(paragraphs: list[str], size: int = _CHARACTERS_PER_BATCH) -> list[list[str]]:
+    spans = batches(offsets_of(list(map(len, paragraphs))), size)
     return [paragraphs[first:end] for first, end in spans]

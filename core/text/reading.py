@@ -29,6 +29,10 @@ class Character(str):
     """One character of a word, for a character model. Unlike a token, it is read as it stands."""
 
 
+class Fragment(Character):
+    """A piece of a pretrained model's text. It brings its own space, if it has one."""
+
+
 @dataclass(frozen=True, eq=False)
 class Stream:
     """A corpus as a model reads it: vocabulary ids, in sentences and documents."""

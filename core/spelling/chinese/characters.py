@@ -22,12 +22,12 @@ def wrong_characters(chinese: Chinese, tokens: Tokens, members: Sequence[Member]
         suspects(tokens, eligible, chinese.confusions, chinese.members[:2], Kind.CHARACTER)
     )
     return [
-        _in_the_writers_script(one, tokens.text)
+        in_the_writers_script(one, tokens.text)
         for one in convincing(in_context(members, found, 1.0), MARKED_FROM)
     ]
 
 
-def _in_the_writers_script(finding: Finding, text: str) -> Finding:
+def in_the_writers_script(finding: Finding, text: str) -> Finding:
     before = text[max(finding.start - _NEIGHBOURHOOD, 0) : finding.start].rpartition("\0")[2]
     after = text[finding.start : finding.start + _NEIGHBOURHOOD].partition("\0")[0]
     return dataclasses.replace(finding, traditional=is_traditional(before + after))

@@ -20,11 +20,14 @@ _DISCOUNT = 0.5
 _MAIN_READING = 0.02
 _RAREST_MEANT = 2e-6
 _PRONOUNS = frozenset("他她它牠祂你妳")  # which is right cannot be told from the words around
-_MOST = 24
+_MOST, _MOST_FOR_RERANKING = 24, 120
 _TRUST = 0.35  # learners err more often than most writers do, and a false mark costs more
 
 
-def confusions(readings: Readings, learned: Mapping[str, np.ndarray]) -> Alternatives:
+def confusions(
+    readings: Readings, learned: Mapping[str, np.ndarray]
+) -> tuple[Alternatives, Alternatives]:
+    """A few for each character; and many, pronouns too, for a model that can tell them apart."""
     shares = {character: sum(ways.values()) for character, ways in readings.items()}
     chances: Counter[tuple[str, str]] = Counter()
     for rate, key in ((SAME_SOUND, str), (NEAR_SOUND, blurred)):
@@ -38,7 +41,6 @@ def confusions(readings: Readings, learned: Mapping[str, np.ndarray]) -> Alterna
     for typed, meant, count in learned["pairs"].tolist():
         if (pair := (chr(typed), chr(meant)))[0] in shares and pair[1] in shares:
             counts[pair] = counts.get(pair, 0) + count - _DISCOUNT
-    counts = {pair: n for pair, n in counts.items() if not _PRONOUNS.issuperset(pair)}
     index = {character: place for place, character in enumerate(shares)}
     pairs = np.array([(index[typed], index[meant]) for typed, meant in counts])
     totals = np.array([seen.get(character, 0) + _PRIOR_COUNT for character in shares])
@@ -46,7 +48,11 @@ def confusions(readings: Readings, learned: Mapping[str, np.ndarray]) -> Alterna
     priors = np.log(list(shares.values()))[pairs[:, 1]]
     channel -= 0.2 * (priors + 7)  # the models already favour common characters too much
     promise = channel + 0.9 * priors
-    return Alternatives.of(list(shares), pairs, channel, promise, _MOST)
+    plain = np.array([not _PRONOUNS.issuperset(pair) for pair in counts])
+    return (
+        Alternatives.of(list(shares), pairs[plain], channel[plain], promise[plain], _MOST),
+        Alternatives.of(list(shares), pairs, channel, promise, _MOST_FOR_RERANKING),
+    )
 
 
 def _by_sound(

@@ -31,7 +31,7 @@ from core.text.settings import CorpusSettings, TokenSettings, View
 from core.text.tokenizer import corpus_of
 from core.text.vocabulary import Vocabulary, pack, unpack
 
-_RECIPE = (b"2", "snownlp", "hsk-sentences-audio", "wordfreq", "pypinyin", "opencc")
+_RECIPE = (b"3", "snownlp", "hsk-sentences-audio", "wordfreq", "pypinyin", "opencc")
 _VIEW = View(fold_traditional=True)
 _READINGS = {
     "sample": Reading(TokenSettings(), _VIEW, "character"),
@@ -47,6 +47,7 @@ _WORDS_DRAWN = 5_000_000
 class Chinese:
     members: tuple[Member, ...]  # character models, whose weights sum to one
     confusions: Alternatives
+    all_confusions: Alternatives
     readings: list[str]  # a character, then a syllable
     shares: np.ndarray  # of running text, for each of the readings
 
@@ -80,7 +81,8 @@ def _assemble(parts: Parts) -> Chinese:
         for name, weight in _WEIGHTS.items()
     )
     readings = unpack(parts["readings"]["names"]), parts["readings"]["shares"]
-    return Chinese(tuple(members), Alternatives.from_arrays(parts["confusions"]), *readings)
+    few, many = (Alternatives.from_arrays(parts[name]) for name in ("confusions", "all confusions"))
+    return Chinese(tuple(members), few, many, *readings)
 
 
 def _build(progress: Progress) -> dict[str, Arrays]:
@@ -94,8 +96,10 @@ def _build(progress: Progress) -> dict[str, Arrays]:
         "everyday": train(corpus_of(*everyday_sentences()), settings, progress.part(0.6, 0.6)),
         "words": _word_model(words, progress.part(0.6, 0.9)),
     }
+    few, many = confusions.confusions(readings, load_arrays(confusions.TABLE)[1])
     return {name: InterpolatedModel.of(model).arrays() for name, model in models.items()} | {
-        "confusions": confusions.confusions(readings, load_arrays(confusions.TABLE)[1]).arrays(),
+        "confusions": few.arrays(),
+        "all confusions": many.arrays(),
         "readings": {"names": pack(list(flat)), "shares": np.array(list(flat.values()))},
     }
 

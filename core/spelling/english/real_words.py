@@ -19,8 +19,10 @@ _WRONG_ARTICLE = -4.0
 _LITTLE_WORD = -6.6  # ln P; before a word as common as “and”, “a” is a letter or a variable
 
 
-def wrong_in_context(english: English, tokens: Tokens, members: Sequence[Member]) -> list[Finding]:
-    """`members` are the general models, then any others."""
+def wrong_in_context(
+    english: English, tokens: Tokens, members: Sequence[Member], least: float = _MARKED_FROM
+) -> list[Finding]:
+    """`members` are the general models, then any others. A mark needs the posterior `least`."""
     lexicon = english.lexicon
     known = np.array([word.lower() in lexicon.rows for word in tokens.words])[tokens.ids]
     lower = np.array([word.islower() for word in tokens.words])[tokens.ids]
@@ -39,7 +41,7 @@ def wrong_in_context(english: English, tokens: Tokens, members: Sequence[Member]
     found += _split(english, tokens, pairs)
     found += _doubled(tokens, pairs)
     whole = [one for one in found if not tokens.is_part(one.start, one.end)]
-    return convincing(in_context(members, whole, 1.0), _MARKED_FROM)
+    return convincing(in_context(members, whole, 1.0), least)
 
 
 def _articles(

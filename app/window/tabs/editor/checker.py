@@ -11,18 +11,21 @@ from app.window.tabs.editor.field import EditorField
 from app.window.tabs.editor.marks import Checked
 from app.window.workspace import Workspace
 from core.lm.protocol import LanguageModel
-from core.messages import msg
+from core.messages import Message, msg
+from core.pretrained.encoder import Encoder
 from core.progress import Progress
 from core.spelling.chinese.general import Chinese, load_chinese
 from core.spelling.dictionaries import Dictionary, dictionary_of
 from core.spelling.english.general import English, load_english
 from core.spelling.findings import Finding
+from core.spelling.reranker import Reranker, choose_rerankers
 from core.spelling.settings import CheckerSettings
 from core.spelling.speller import Known, Speller, terms_of
 
 # A check starts just after a word has been finished, when the next key is furthest off, or else
 # after some quiet.
 _AFTER_A_WORD, _PAUSE = 4, 300  # ms
+_BEFORE_RERANKING = 500  # ms more, since that takes all cores
 
 
 class Checker(QObject):
@@ -41,7 +44,12 @@ class Checker(QObject):
         self._made_from: object = None
         self._prepared: dict[str, Any] = {}  # dictionaries and terms, by the ids of their sources
         self._loading, self._making = (Task(workspace.jobs, Lane.LOADING, self) for _ in range(2))
-        self._checking = Task(workspace.jobs, Lane.QUERY, self)
+        self._checking, self._reranking = (Task(workspace.jobs, Lane.QUERY, self) for _ in range(2))
+        self._reranking.failed.connect(self._give_up_reranking)
+        self._reranking.busy_changed.connect(self.changed)
+        self._unusable: tuple[object, ...] = ()  # masked models that could not be loaded
+        self._rest = QTimer(self, singleShot=True, interval=_BEFORE_RERANKING)
+        self._rest.timeout.connect(self._rerank)
         self._loading.lasting = True
         for task in (self._loading, self._making, self._checking):
             task.failed.connect(self.failed)
@@ -54,6 +62,7 @@ class Checker(QObject):
         self._moving.timeout.connect(self._follow_view)
         bar = field.verticalScrollBar()
         field.textChanged.connect(self._pause.start)
+        field.textChanged.connect(self._rest.stop)
         field.composed.connect(self._pause.start)
         for signal in (bar.valueChanged, bar.rangeChanged):
             signal.connect(lambda: self._moving.start())
@@ -75,6 +84,10 @@ class Checker(QObject):
             or self._making.busy
         )
 
+    @property
+    def reranking(self) -> bool:
+        return self._rest.isActive() or self._reranking.busy
+
     def prepare(self) -> None:
         """Get the languages ready, one after the other."""
 
@@ -89,7 +102,7 @@ class Checker(QObject):
                 self._loading.start(work, done, msg("Spelling checker"))
 
     def choose(self, settings: CheckerSettings, model: LanguageModel | None) -> None:
-        self._choices = settings, model
+        self._choices, self._unusable = (settings, model), ()
         self._make()
 
     def ignore(self, finding: Finding) -> None:
@@ -103,7 +116,8 @@ class Checker(QObject):
             _corrected, self.speller, text, self.suffix, dict(self.known), self.ignored
         )
 
-    def check(self) -> None:
+    def check(self, again: bool = False) -> None:
+        """`again`: only to show what the masked models have made of the same text."""
         field, speller, known, ignored, suffix = (
             self._field,
             self.speller,
@@ -125,9 +139,16 @@ class Checker(QObject):
 
         def done(result: Checked) -> None:
             field.show_findings(result)
+            if not again:
+                self.look_again()
             self.changed.emit()
 
         self._checking.start(work, done, on_partial=lambda some: field.show_findings(checked(some)))
+
+    def look_again(self) -> None:
+        """Let the masked models have the text in view, after a rest."""
+        if self.speller and self.speller.reranker:
+            self._rest.start()
 
     def _follow_view(self) -> None:
         if self._pause.isActive() or self._field.typing:
@@ -136,6 +157,34 @@ class Checker(QObject):
             self.check()  # so that what has come into view is next
         else:
             self._field.underline()
+            self.look_again()
+
+    def _rerank(self) -> None:
+        """Only what is in view, so that a book does not keep the computer busy for an hour."""
+        speller, suffix = self.speller, self.suffix
+        text, view = self._field.text(), self._field.in_view()
+
+        def work(progress: Progress) -> None:
+            first, last = map(Checked(text).point, view)
+            assert speller
+            speller.rerank(text, progress, suffix, (first, last))
+
+        def show(_: None) -> None:
+            if not self._pause.isActive():
+                self.check(again=text == self._field.text())
+
+        if speller and speller.reranker and self._field.isVisible():
+            self._reranking.start(work, lambda _: None, on_partial=show)
+
+    def _give_up_reranking(self, reason: Message) -> None:
+        self._unusable += self._rerankers()
+        self.failed.emit(reason)
+        self._make()
+
+    def _rerankers(self) -> tuple[Encoder | None, Encoder | None]:
+        models = (entry.model for entry in self._workspace.project.models)
+        wanted = self._choices[0].reranks
+        return choose_rerankers(one for one in models if wanted and one not in self._unusable)
 
     def _start_afresh(self) -> None:
         self.ignored, self._made_from = frozenset(), None
@@ -150,7 +199,9 @@ class Checker(QObject):
             project.word_lists,
             self._prepared,
         )
+        rerankers = self._rerankers()
         parts = (
+            rerankers,
             english,
             chinese,
             settings.english,
@@ -172,12 +223,15 @@ class Checker(QObject):
                 prepared[corpus.id] = before.get(corpus.id) or terms_of(corpus, progress)
             terms = prepared[corpus.id] if corpus else None
             speller = Speller(
-                english, chinese, settings.english, dictionaries, model, terms, project.dictionary
+                *(english, chinese, settings.english, dictionaries, model, terms),
+                personal=project.dictionary,
+                reranker=Reranker(*rerankers) if any(rerankers) else None,
             )
             return speller.warmed(progress), prepared
 
         def done(result: tuple[Speller, dict[str, Any]]) -> None:
             (self.speller, self._prepared), self.known = result, {}
+            self._reranking.cancel()
             self.check()
             self.changed.emit()
 
@@ -193,7 +247,5 @@ def _corrected(
     ignored: frozenset[object],
     progress: Progress,
 ) -> list[Finding]:
-    findings = speller.check(text, progress.part(0, 0.5), suffix, known)
-    return speller.correct(
-        [one for one in findings if one.key not in ignored], progress.part(0.5, 1)
-    )
+    findings = speller.proofread(text, progress, suffix, known)
+    return [one for one in findings if one.key not in ignored]

@@ -74,6 +74,7 @@ class EditorTab(Tab):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.checker.prepare()
+        self.checker.look_again()
 
     def _build_tools(self) -> QWidget:
         files, field = self.files, self.field
@@ -206,6 +207,11 @@ class EditorTab(Tab):
         )
         if not self.checker.speller:
             status = tr("The spelling checker is not ready yet.")
-        self.status.setText(
-            status if findings or not self.checker.speller else tr("No mistakes found.")
-        )
+        elif not findings:
+            status = tr("No mistakes found.")
+        if self.checker.speller and (reranker := self.checker.speller.reranker):
+            names = ", ".join(reranker.names)
+            working = tr("{models} is taking a second look…", models=names)
+            done = tr("Reranked by {models}", models=names)
+            status += f" · {working if self.checker.reranking else done}"
+        self.status.setText(status)

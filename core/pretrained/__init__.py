@@ -1,0 +1,1 @@
+"""Models that others have trained, read through the optional `transformers` package."""

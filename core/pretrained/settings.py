@@ -1,0 +1,38 @@
+"""What names a pretrained model, and some that suit a laptop."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from core.lm.settings import LanguageModelSettings
+from core.messages import Message, msg
+from core.settings import Settings
+
+
+@dataclass(frozen=True)
+class Source(Settings):
+    name: str = ""  # on the Hugging Face hub, or the full path of a folder
+    revision: str = ""  # the hub's commit, so that a project goes on meaning the same weights
+
+
+@dataclass(frozen=True)
+class CausalSettings(LanguageModelSettings):
+    source: Source = Source()  # noqa: RUF009
+
+
+@dataclass(frozen=True)
+class EncoderSettings(Settings):
+    source: Source = Source()  # noqa: RUF009
+
+
+class Suggested(NamedTuple):
+    name: str
+    use: Message
+
+
+SUGGESTED = (
+    Suggested("FacebookAI/roberta-base", msg("English: corrections, blanks, words in context")),
+    Suggested("google-bert/bert-base-chinese", msg("Chinese: the same three")),
+    Suggested("HuggingFaceTB/SmolLM2-135M", msg("English: next words, writing, perplexity")),
+    Suggested("openai-community/gpt2", msg("English: the same, by the GPT-2 of 2019")),
+    Suggested("distilbert/distilbert-base-uncased", msg("English: a smaller, faster encoder")),
+)
