@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.budget import claim_memory
+from core.contextual.settings import TwoWaySettings
 from core.embeddings.settings import EmbeddingSettings
 from core.embeddings.vectors import EmbeddingModel
 from core.embeddings.word2vec_format import SUFFIXES, read_word2vec, write_word2vec
@@ -85,6 +86,14 @@ KINDS = (
         "core.pretrained.encoder:Encoder",
         "pretrained",
     ),
+    Kind(
+        "two-way",
+        msg("Forward and backward networks"),
+        TwoWaySettings,
+        "core.contextual.two_way:train",
+        "core.contextual.two_way:TwoWayModel",
+        "contextual",
+    ),
 )
 
 
@@ -133,6 +142,10 @@ def load_language_model(path: Path, progress: Progress, tokens: TokenSettings = 
     else:
         model = load_model(path) if holds_arrays(path) else _read_arpa(path, progress, tokens)
     if not isinstance(model, LanguageModel):
+        if kind_of(model.record.settings).family != "embeddings":
+            raise UserError(
+                msg("{path} reads both ways, so it cannot predict the next word.", path=path)
+            )
         raise UserError(msg("{path} holds word vectors, not a language model.", path=path))
     return model
 

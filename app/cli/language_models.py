@@ -20,7 +20,7 @@ from core.text.settings import CorpusSettings, TokenSettings
 
 
 def _add_model(parser: Parser) -> None:
-    help = tr("A language model's file, or an ARPA file.")
+    help = tr("A language model's file, an ARPA file, or a pretrained model: hub:NAME or a folder.")
     parser.add_argument("model", type=Path, metavar="MODEL", help=help)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from app import __version__
-from app.cli import documents, embeddings, explore, language_models, neural, ngrams, spelling, text
+from app.cli import documents, embeddings, explore, language_models, neural, ngrams, pretrained, spelling, text
 from app.cli.flags import positive
 from app.cli.output import ProgressLine, warn
 from app.i18n import shown, tr, use_languages
@@ -17,7 +17,10 @@ from core.progress import Progress
 
 COMMANDS = [
     command
-    for module in (text, explore, ngrams, neural, language_models, spelling, documents, embeddings)
+    for module in (
+        *(text, explore, ngrams, neural, language_models),
+        *(pretrained, spelling, documents, embeddings),
+    )
     for command in module.COMMANDS
 ]
 

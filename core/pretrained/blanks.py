@@ -24,6 +24,9 @@ class Blank:
     suggestions: list[Suggestion]
     gap: Gap
 
+    def filled(self, text: str, word: str) -> str:
+        return text[: self.start] + word + text[self.end :]
+
     def explain(self, word: str) -> Explanation:
         score, (left, _, right) = self.gap.score(word), self.gap.sides
         assert score is not None

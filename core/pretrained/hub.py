@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from core.messages import UserError, msg
+from core.messages import Message, UserError, msg
 from core.pretrained import extra, folder
 from core.pretrained.settings import Source
 from core.progress import Progress
@@ -27,9 +27,14 @@ class Offer(NamedTuple):
     def size(self) -> int:
         return sum(self.sizes.values())
 
-
-class NotHere(UserError):
-    """The model has to be downloaded first."""
+    @property
+    def question(self) -> Message:
+        return msg(
+            "Download “{name}” from the Hugging Face hub? It is {size}, and is kept for all "
+            "projects.",
+            name=self.source.name,
+            size=megabytes(self.size),
+        )
 
 
 def megabytes(size: int) -> str:
@@ -50,7 +55,7 @@ def locate(source: Source) -> Path:
     config = _cached(source, folder.CONFIG)
     if config and folder.is_complete(config.parent):
         return config.parent
-    raise NotHere(
+    raise UserError(
         msg(
             "“{name}” is not on this computer. Download it under Neural LM → Pretrained, or with "
             "“wordbench download {name}”.",

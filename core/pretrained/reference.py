@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from core.messages import Message, msg
 from core.model import Record
 from core.pretrained import extra, hub
 from core.pretrained.folder import Role
@@ -39,6 +40,15 @@ class Pretrained:
     @property
     def name(self) -> str:
         return Path(self.source.name).name
+
+    @property
+    def summary(self) -> Message:
+        return msg(
+            "{role} · {millions:,.0f} million weights · {source}",
+            role=self.role.value,
+            millions=self.parameters / 1e6,
+            source=self.source.name,
+        )
 
     @property
     def network(self) -> "Network":

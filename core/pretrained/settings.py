@@ -30,9 +30,21 @@ class Suggested(NamedTuple):
 
 
 SUGGESTED = (
-    Suggested("FacebookAI/roberta-base", msg("English: corrections, blanks, words in context")),
-    Suggested("google-bert/bert-base-chinese", msg("Chinese: the same three")),
-    Suggested("HuggingFaceTB/SmolLM2-135M", msg("English: next words, writing, perplexity")),
-    Suggested("openai-community/gpt2", msg("English: the same, by the GPT-2 of 2019")),
-    Suggested("distilbert/distilbert-base-uncased", msg("English: a smaller, faster encoder")),
+    Suggested(
+        "FacebookAI/roberta-base",
+        msg("Masked, for English: the Editor's corrections, blanks and words in context."),
+    ),
+    Suggested(
+        "google-bert/bert-base-chinese",
+        msg("Masked, for Chinese: the Editor's corrections, blanks and words in context."),
+    ),
+    Suggested(
+        "distilbert/distilbert-base-uncased",
+        msg("Masked, for English: half the size of RoBERTa, and twice as fast."),
+    ),
+    Suggested(
+        "HuggingFaceTB/SmolLM2-135M",
+        msg("Causal, for English: next words, writing and perplexity."),
+    ),
+    Suggested("openai-community/gpt2", msg("Causal, for English: the smallest GPT-2, of 2019.")),
 )

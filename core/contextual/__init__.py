@@ -1,0 +1,1 @@
+"""A vector for each occurrence of a word, and the map on which its senses fall apart."""
