@@ -17,6 +17,7 @@ NAMES = [
     "chinese",
     "editor",
     "neural",
+    "pretrained",
     "window",
 ]
 

@@ -61,25 +61,29 @@ def wrong(answers: list[str], items: list[Item]) -> int:
     return sum(a.lower() != one.meant.lower() for a, one in zip(answers, items, strict=True))
 
 
-def suggestions(setting: Setting, speller: Speller) -> None:
+def peers(words: list[str]) -> list[list[str]]:
+    """The first suggestions of Aspell, Hunspell and SymSpell."""
     from symspellpy import SymSpell, Verbosity
 
     symspell = SymSpell()
     symspell.load_dictionary(
         package_folder("symspellpy") / "frequency_dictionary_en_82_765.txt", 0, 1
     )
+    found = (symspell.lookup(word.lower(), Verbosity.TOP) for word in words)
+    by_pipe = (first_suggestions(checker, words) for checker in (ASPELL, HUNSPELL))
+    return [*by_pipe, [best[0].term if best else "" for best in found]]
+
+
+def suggestions(setting: Setting, speller: Speller) -> None:
     small = train(corpus_of(book(setting)[:30_000]), NgramSettings(), Progress())
     rows = []
     for name, everything in test_sets(setting.data).items():
         items = usable(everything)
         words, mine = [one.typed for one in items], marks(speller, items)
         mixed = marks(dataclasses.replace(speller, model=small), items)
-        found = [symspell.lookup(word.lower(), Verbosity.TOP) for word in words]
         answers = (
             *([one.fix if one else "" for one in ours] for ours in (mine, mixed)),
-            first_suggestions(ASPELL, words),
-            first_suggestions(HUNSPELL, words),
-            [best[0].term if best else "" for best in found],
+            *peers(words),
         )
         errors = [wrong(given, items) for given in answers]
         shares = [f"{1 - count / len(items):.1%}" for count in (*errors, mine.count(None))]

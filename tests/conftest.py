@@ -8,6 +8,7 @@ from core.spelling.chinese.general import load_chinese
 from core.spelling.english.general import load_english
 from core.spelling.speller import Speller
 from core.text.tokenizer import corpus_of
+from tests import tiny_models
 from tests.helpers import CORPUS_C, story
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -50,3 +51,40 @@ def story_folder(tmp_path):
         text = story(number) + ("\n\nA narwhal <b>sings</b>." if number == 10 else "")
         (folder / f"{number}.txt").write_text(text, "utf-8")
     return folder
+
+
+@pytest.fixture(scope="session")
+def causal_folder(tmp_path_factory):
+    return tiny_models.save_causal(tmp_path_factory.mktemp("models") / "tiny-gpt")
+
+
+@pytest.fixture(scope="session")
+def masked_folder(tmp_path_factory):
+    return tiny_models.save_masked(tmp_path_factory.mktemp("models") / "tiny-bert")
+
+
+@pytest.fixture(scope="session")
+def biased_folder(tmp_path_factory):
+    """A masked model that expects the same everywhere."""
+    likes = {"price": 30, "there": 20, "她": 25}
+    return tiny_models.save_masked(tmp_path_factory.mktemp("models") / "biased", likes)
+
+
+@pytest.fixture
+def own_hub(tmp_path, monkeypatch):
+    """With an empty cache of models, and without the user's token."""
+    from huggingface_hub import constants, hf_api
+
+    hub = tiny_models.Hub()
+    for name, value in {
+        "ENDPOINT": hub.url,
+        "HUGGINGFACE_CO_URL_TEMPLATE": hub.url + "/{repo_id}/resolve/{revision}/{filename}",
+        "HF_HUB_CACHE": str(tmp_path / "hub"),
+        "HF_HUB_DISABLE_IMPLICIT_TOKEN": True,
+        "HF_HUB_OFFLINE": False,
+    }.items():
+        monkeypatch.setattr(constants, name, value)
+    monkeypatch.setattr(hf_api.api, "endpoint", hub.url)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    yield hub
+    hub.close()
