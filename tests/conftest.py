@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from core.pretrained import extra
 from core.progress import Progress
 from core.spelling.chinese.general import load_chinese
 from core.spelling.english.general import load_english
@@ -12,6 +13,7 @@ from tests import tiny_models
 from tests.helpers import CORPUS_C, story
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+extra.require()  # as the app does, before the Hugging Face packages are imported
 
 
 @pytest.fixture(scope="session")

@@ -24,7 +24,7 @@ def save_causal(folder, kind="gpt2"):
     cutter.pre_tokenizer = tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False)
     cutter.decoder = tokenizers.decoders.ByteLevel()
     trainer = tokenizers.trainers.BpeTrainer(
-        vocab_size=325,  # so that many words take several pieces
+        vocab_size=310,  # so that many words take several pieces
         special_tokens=["<|endoftext|>"],
         initial_alphabet=tokenizers.pre_tokenizers.ByteLevel.alphabet(),
         show_progress=False,
@@ -34,13 +34,13 @@ def save_causal(folder, kind="gpt2"):
     transformers.PreTrainedTokenizerFast(tokenizer_object=cutter, **marks).save_pretrained(folder)
     shape = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
     config = transformers.AutoConfig.for_model(
-        kind, vocab_size=325, max_position_embeddings=66, intermediate_size=48, **shape
+        kind, vocab_size=310, max_position_embeddings=66, intermediate_size=48, **shape
     )
     torch.manual_seed(0)
     model = transformers.AutoModelForCausalLM.from_config(config).eval()
     ids = torch.tensor(cutter.encode(text).ids).unfold(0, 63, 1)
     optimiser = torch.optim.Adam(model.parameters(), 0.01)
-    for _ in range(80):
+    for _ in range(150):
         batch = torch.nn.functional.pad(ids[torch.randint(len(ids), (4,))], (1, 0))
         optimiser.zero_grad()
         model(batch, labels=batch).loss.backward()

@@ -8,7 +8,17 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from app import __version__
-from app.cli import documents, embeddings, explore, language_models, neural, ngrams, pretrained, spelling, text
+from app.cli import (
+    documents,
+    embeddings,
+    explore,
+    language_models,
+    neural,
+    ngrams,
+    pretrained,
+    spelling,
+    text,
+)
 from app.cli.flags import positive
 from app.cli.output import ProgressLine, warn
 from app.i18n import shown, tr, use_languages

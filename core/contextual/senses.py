@@ -85,7 +85,9 @@ class SenseMap:
         rows = tuple((excerpt(lines[one], 60), float(cosines[one])) for one in nearest[:_NEAREST])
         table = Table(msg("The most alike"), (msg("Occurrence"), msg("Cosine")), rows)
         whole = msg(
-            "{sentence} ({document})", sentence="".join(lines[at]), document=self.found.documents[at]
+            "{sentence} ({document})",
+            sentence="".join(lines[at]),
+            document=self.found.documents[at],
         )
         title = msg("How near the most alike “{word}” is", word=lines[at].hit)
         return Explanation(title, cosine, steps, (table,), (whole,))

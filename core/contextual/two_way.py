@@ -88,7 +88,9 @@ def train(
         progress = progress.part(0.5, 1)
     same = forward.record.settings
     held_out = backwards(validation, same.unit) if validation else None
-    return TwoWayModel(forward, neural.train(backwards(corpus, same.unit), same, progress, held_out))
+    return TwoWayModel(
+        forward, neural.train(backwards(corpus, same.unit), same, progress, held_out)
+    )
 
 
 def backwards(corpus: Corpus, unit: str) -> Corpus:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.pretrained.pieces import Pieces
+from core.pretrained.pieces import UNREADABLE, Pieces
 from core.pretrained.reference import Pretrained
 from core.progress import Progress
 from core.text.concordance import Line
@@ -50,9 +50,8 @@ class Gap:
 
     def score(self, text: str) -> float | None:
         """ln P, if the text is one piece."""
-        ids = self.ids(text)
-        whole = len(ids) == 1 and self.pieces.knows(ids)
-        return float(self.log_probabilities[ids[0]]) if whole else None
+        (piece,) = self.pieces.whole([self.sides.space + text])
+        return float(self.log_probabilities[piece]) if piece >= 0 else None
 
     def likeliest(self, count: int) -> list[str]:
         """Whole words and signs. Parts of words and markers are passed over."""
@@ -61,7 +60,7 @@ class Gap:
             for piece in best(self.log_probabilities, 2 * count + 20).tolist()
         )
         return [
-            text for piece, text in texts if self.ids(text) == (piece,) and "\ufffd" not in text
+            text for piece, text in texts if self.ids(text) == (piece,) and UNREADABLE not in text
         ][:count]
 
 
@@ -96,10 +95,11 @@ class Encoder(Pretrained):
         found = self._predict(rows, [[len(one.left)] for one in sides], progress)
         return [Gap(self.network.pieces, s, p[0]) for s, p in zip(sides, found, strict=True)]
 
-    def as_read(self, texts: Sequence[str], progress: Progress) -> list[dict[int, Gap]]:
+    def as_read(self, texts: Sequence[str], reach: int, progress: Progress) -> list[dict[int, Gap]]:
         """What it expects at each piece of short texts that it sees whole, by the piece's start.
 
         In training some pieces were swapped for others, so it doubts one that does not fit.
+        The sides of each gap have so many pieces as `reach`, for masking it later.
         """
         pieces = self.network.pieces
         opening, closing = pieces.frame
@@ -109,12 +109,10 @@ class Encoder(Pretrained):
         places = [range(len(opening), len(row) - len(closing)) for row in rows]
         return [
             {
-                start: Gap(pieces, Sides(row[:at], "", row[at + 1 :]), scores)
-                for at, (start, _), scores in zip(where, spans, found, strict=True)
+                start: Gap(pieces, self.framed(ids[:at], "", ids[at + 1 :], reach), found[at])
+                for at, (start, _) in enumerate(spans)
             }
-            for row, where, (_, spans), found in zip(
-                rows, places, cuts, self._predict(rows, places, progress), strict=True
-            )
+            for (ids, spans), found in zip(cuts, self._predict(rows, places, progress), strict=True)
         ]
 
     def score(self, fillings: Sequence[tuple[Gap, str]], progress: Progress) -> list[float]:
@@ -133,7 +131,9 @@ class Encoder(Pretrained):
             chains.append([asked.setdefault(row, len(asked)) for row in rows])
         found = self._predict([row for row, _ in asked], [[at] for _, at in asked], progress)
         return [
-            float(sum(found[row][0, piece] for row, piece in zip(chain, gap.ids(text), strict=False)))
+            float(
+                sum(found[row][0, piece] for row, piece in zip(chain, gap.ids(text), strict=False))
+            )
             if chain
             else float(gap.log_probabilities[list(gap.ids(text))].sum())
             for (gap, text), chain in zip(fillings, chains, strict=True)
@@ -143,9 +143,11 @@ class Encoder(Pretrained):
     def mask(self) -> int:
         return self.network.pieces.tokenizer.mask_token_id
 
-    def framed(self, left: Sequence[int], space: str, right: Sequence[int]) -> Sides:
+    def framed(
+        self, left: Sequence[int], space: str, right: Sequence[int], reach: int = _REACH
+    ) -> Sides:
         opening, closing = self.network.pieces.frame
-        reach = min(_REACH, self.network.longest // 3)
+        reach = min(reach, self.network.longest // 3)
         return Sides((*opening, *left[-reach:]), space, (*right[:reach], *closing))
 
     def _sides(self, before: str, after: str) -> Sides:

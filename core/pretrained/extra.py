@@ -1,10 +1,17 @@
 """Whether the optional packages are there, and how to get them."""
 
 import importlib.util
-import shlex
+import os
 import sys
 
 from core.messages import Message, UserError, msg
+
+# The packages read these as they are imported.
+_SWITCHES = {
+    "USE_HUB_KERNELS": "NO",  # or some layers would be downloaded, as code
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_XET": "1",  # such a transfer cannot be cancelled
+}
 
 
 def is_installed() -> bool:
@@ -12,14 +19,17 @@ def is_installed() -> bool:
 
 
 def how_to_install() -> Message:
-    python = f'"{sys.executable}"' if " " in sys.executable else shlex.quote(sys.executable)
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
     return msg(
-        "Pretrained models need the optional package “transformers”. Install it with the command "
-        "below, and start Wordbench again.\n{python} -m pip install transformers",
+        "Pretrained models need the optional package “transformers”. Install it, and start "
+        "Wordbench again: "
+        '{python} -m pip install "transformers>=5.27,<6"',
         python=python,
     )
 
 
 def require() -> None:
+    """Call it before importing any of them."""
+    os.environ.update(_SWITCHES)
     if not is_installed():
         raise UserError(how_to_install())

@@ -1,7 +1,7 @@
 """Finding a model on this computer, and downloading one. No other file uses the network."""
 
 import contextlib
-import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ _SMALL_FILES = (
     folder.CONFIG, folder.INDEX, *folder.VOCABULARIES,
     "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "merges.txt",
 )  # fmt: skip
+_SHARD = re.compile(r"model[\w.-]*-of-\d+\.safetensors")
 _PATIENCE = 20  # seconds
 
 
@@ -74,21 +75,23 @@ def is_here(source: Source) -> bool:
 def offer(source: Source) -> Offer:
     """Ask the hub what a download would fetch. It is sent the model's name."""
     extra.require()
-    from huggingface_hub import model_info
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, model_info
+
+    def size_of(file: str) -> int:
+        url = hf_hub_url(source.name, file, revision=revision)
+        return get_hf_file_metadata(url, timeout=_PATIENCE).size or 0
 
     _check_name(source.name)
+    revision = source.revision or None
     with _plain_errors(source.name):
-        info = model_info(
-            source.name, revision=source.revision or None, files_metadata=True, timeout=_PATIENCE
-        )
-    sizes = {one.rfilename: one.size or 0 for one in info.siblings or ()}
-    shards = [n for n in sizes if n.startswith("model-") and n.endswith(".safetensors")]
-    weights = [folder.WEIGHTS] if folder.WEIGHTS in sizes else shards
-    if not weights or folder.CONFIG not in sizes:
-        raise folder.no_safe_weights(source.name)
-    pinned = Source(source.name, str(info.sha))
-    wanted = (name for name in (*_SMALL_FILES, *weights) if name in sizes and "/" not in name)
-    return Offer(source, {name: sizes[name] for name in wanted if not _cached(pinned, name)})
+        info = model_info(source.name, revision=revision, timeout=_PATIENCE)
+        files = [one.rfilename for one in info.siblings or ()]
+        weights = [folder.WEIGHTS] if folder.WEIGHTS in files else filter(_SHARD.fullmatch, files)
+        wanted = [file for file in (*_SMALL_FILES, *weights) if file in files]
+        if folder.CONFIG not in wanted or not wanted[-1].endswith(".safetensors"):
+            raise folder.no_safe_weights(source.name)
+        pinned = Source(source.name, str(info.sha))
+        return Offer(source, {file: size_of(file) for file in wanted if not _cached(pinned, file)})
 
 
 def download(offered: Offer, progress: Progress) -> None:
@@ -101,7 +104,7 @@ def download(offered: Offer, progress: Progress) -> None:
 
     class Bar(tqdm):
         def __init__(self, *_: Any, initial: int = 0, **__: Any) -> None:
-            super().__init__(file=io.StringIO(), disable=True)
+            super().__init__(disable=True)
             self.fetched = initial
 
         def update(self, n: float | None = 1) -> None:
@@ -139,8 +142,8 @@ def _check_name(name: str) -> None:
 
 @contextlib.contextmanager
 def _plain_errors(name: str) -> Iterator[None]:
-    import httpx
     from huggingface_hub import errors
+    from huggingface_hub.utils import httpx
 
     try:
         yield

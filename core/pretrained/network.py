@@ -48,7 +48,7 @@ class Network:
         """
         inputs = _inputs(rows, past.get_seq_length() if past is not None else 0)
         if past is not None:
-            inputs |= {"past_key_values": past, "use_cache": True}
+            inputs |= {"cache": past, "use_cache": True}
         head, mask = self.module.get_output_embeddings(), torch.from_numpy(wanted)
         # The last layer is a third of the work, so it gets only the places that are wanted.
         with (

@@ -69,5 +69,10 @@ class Pieces:
         ids, marks = found["input_ids"], found["special_tokens_mask"]
         return ids[: marks.index(0)], ids[len(marks) - marks[::-1].index(0) :]
 
+    def whole(self, texts: Sequence[str]) -> np.ndarray:
+        """The one piece of each text, or -1 if it has no piece of its own."""
+        cuts = map(self.encode, texts)
+        return np.array([ids[0] if len(ids) == 1 and self.knows(ids) else -1 for ids in cuts])
+
     def knows(self, ids: Sequence[int]) -> bool:
         return bool(ids) and self.tokenizer.unk_token_id not in ids

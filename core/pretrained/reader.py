@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from transformers import DynamicCache
 
+from core.messages import UserError, msg
 from core.pretrained.network import Network
 from core.pretrained.words import SORTS, Ids, Run, Words
 from core.progress import Progress
@@ -35,6 +36,7 @@ class Reader:
         self._one_hot = torch.eye(len(SORTS))[self.words.sorts]  # V × 4
         self._cache: DynamicCache | None = None
         self._cached: Ids = ()
+        self.next_piece(self.words.start.ids)  # so that a model that cannot serve says so at once
 
     def next_piece(self, ids: Ids) -> np.ndarray:
         """P of every piece after these. Only what is new since the last call is read."""
@@ -46,6 +48,8 @@ class Reader:
             self._cache, self._cached = None, ()  # a failure would leave it half changed
             last = np.arange(kept, len(ids))[None] == len(ids) - 1
             scores = self.network.predict([ids[kept:]], last, cache)
+            if cache.get_seq_length() != len(ids):
+                raise UserError(msg("This model has no attention cache. Use one such as GPT-2."))
             self._cache, self._cached = cache, ids
             return scores[0].double().exp().numpy()
 

@@ -16,12 +16,12 @@ class Source(Settings):
 
 @dataclass(frozen=True)
 class CausalSettings(LanguageModelSettings):
-    source: Source = Source()  # noqa: RUF009
+    source: Source = Source()
 
 
 @dataclass(frozen=True)
 class EncoderSettings(Settings):
-    source: Source = Source()  # noqa: RUF009
+    source: Source = Source()
 
 
 class Suggested(NamedTuple):

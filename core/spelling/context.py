@@ -7,7 +7,7 @@ import numpy as np
 
 from core.lm.mixture import Member, mixed_scores, windows_of
 from core.spelling.alternatives import Alternatives
-from core.spelling.findings import NEAR_CERTAIN, Candidate, Cause, Finding, Kind
+from core.spelling.findings import NEAR_CERTAIN, Candidate, Cause, Finding, Kind, Powers
 from core.spelling.tokens import Tokens
 from core.text.ranges import offsets_of
 
@@ -30,15 +30,23 @@ def in_context(
 
 
 def ranked(finding: Finding, candidates: Sequence[Candidate], power: float) -> Finding:
-    finding = finding.moved(0, power=power)
-    scores = np.array(list(map(finding.score, candidates)))
+    return _ranked(finding, candidates, Powers(power))
+
+
+def reranked(finding: Finding, model: str, powers: Powers) -> Finding:
+    """For one whose candidates a masked model has scored."""
+    return _ranked(dataclasses.replace(finding, reranker=model), finding.candidates or (), powers)
+
+
+def _ranked(finding: Finding, candidates: Sequence[Candidate], powers: Powers) -> Finding:
+    scores = np.array(list(map(powers.score, candidates)))
     shares = np.exp(scores - scores.max(initial=-np.inf))
     weighed = (
         c._replace(posterior=p)
         for c, p in zip(candidates, (shares / shares.sum()).tolist(), strict=True)
     )
     best_first = tuple(sorted(weighed, key=lambda one: -one.posterior))
-    return dataclasses.replace(finding, candidates=best_first)
+    return dataclasses.replace(finding, candidates=best_first, powers=powers)
 
 
 def suspects(
@@ -69,22 +77,15 @@ def suspects(
     kept = odds > -_MARGIN
     chosen, firsts = np.unique(sites[kept], return_index=True)
     groups = np.split(entries[kept], firsts[1:])
-    for at, group in zip(places[chosen].tolist(), groups, strict=False):
-        yield suspect(tokens, at, kind, alternatives, group)
-
-
-def suspect(
-    tokens: Tokens, at: int, kind: Kind, alternatives: Alternatives, entries: np.ndarray
-) -> Finding:
-    """A token, with itself and some of its alternatives as candidates."""
     cause = Cause.CHARACTER if kind is Kind.CHARACTER else Cause.CONFUSION
-    rivals = zip(
-        alternatives.meant[entries].tolist(),
-        alternatives.log_channel[entries].tolist(),
-        strict=True,
-    )
-    options = (Candidate((alternatives.words[word],), cause, p) for word, p in rivals)
-    return Finding.at(tokens, at, at + 1, kind, as_typed(tokens, at, at + 1), *options)
+    for at, group in zip(places[chosen].tolist(), groups, strict=False):
+        rivals = zip(
+            alternatives.meant[group].tolist(),
+            alternatives.log_channel[group].tolist(),
+            strict=True,
+        )
+        options = (Candidate((alternatives.words[word],), cause, p) for word, p in rivals)
+        yield Finding.at(tokens, at, at + 1, kind, as_typed(tokens, at, at + 1), *options)
 
 
 def as_typed(tokens: Tokens, first: int, end: int, log_channel: float = 0.0) -> Candidate:
@@ -97,10 +98,12 @@ def apart_from(red: Sequence[Finding], blue: Sequence[Finding]) -> list[Finding]
     return [one for one in blue if one.start not in taken and one.end not in taken]
 
 
-def convincing(findings: Sequence[Finding], least: float) -> list[Finding]:
+def convincing(
+    findings: Sequence[Finding], least: float, side_by_side: bool = False
+) -> list[Finding]:
     """Those with a change whose posterior is at least so high. Of two side by side, the surer.
 
-    One wrong word makes its neighbours look wrong too.
+    One wrong word makes its neighbours look wrong too, unless the model allows `side_by_side`.
     """
 
     def sureness(finding: Finding) -> float:
@@ -108,7 +111,7 @@ def convincing(findings: Sequence[Finding], least: float) -> list[Finding]:
 
     kept: list[Finding] = []
     for finding in sorted((f for f in findings if sureness(f) >= least), key=lambda f: f.start):
-        if kept and finding.start - kept[-1].end <= 1:
+        if kept and not side_by_side and finding.start - kept[-1].end <= 1:
             kept[-1] = max(kept[-1], finding, key=sureness)
         else:
             kept.append(finding)

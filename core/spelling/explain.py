@@ -8,7 +8,7 @@ from core.explanation import Explanation, Step, Table, working
 from core.lm.protocol import END
 from core.messages import Message, msg
 from core.spelling.distance import align, one_edit_away
-from core.spelling.findings import Candidate, Cause, Finding, Kind, Reranking
+from core.spelling.findings import Candidate, Cause, Finding, Kind
 from core.spelling.lexicon import Lexicon
 from core.spelling.speller import Speller
 from core.text.forms import plain
@@ -35,34 +35,40 @@ def explain(speller: Speller | None, finding: Finding, candidate: Candidate | No
     error = [Step(candidate.cause.value, f"T = P({typed} | {text})", "", channel)]
     if speller and candidate.cause is Cause.SLIP:
         error = speller.english.channel.steps(typed, candidate.words[0])
-    total = sum(math.exp(finding.score(one)) for one in all_)
-    factors = _factors(finding, candidate)
-    raised = (name if power == 1 else f"{name}^{power}" for name, _, power in factors)
-    numbers = (number for _, *both in factors for number in both)
-    arithmetic = "{}" + " × ({})^{}" * len(factors) + " / {}"
-    masked = _masked_steps(finding, text, candidate)
+    total, powers = sum(math.exp(finding.powers.score(one)) for one in all_), finding.powers
+    factors = {"T": (channel, powers.channel), "C": (context, powers.context)}
+    steps = [*stages, *error, _context_step(finding, text, context)]
+    if finding.reranker:
+        factors["M"] = math.exp(candidate.log_masked), powers.masked
+        label = msg("By {model}, with a mask in its place", model=finding.reranker)
+        steps.append(Step(label, f"M = P({text} | both sides)", "", factors["M"][0]))
+    formula = " × ".join(name + f"^{power}" * (power != 1) for name, (_, power) in factors.items())
+    product = " × ".join(
+        working("{}" if power == 1 else "({})^{}", value, power)
+        for value, power in factors.values()
+    )
     share = Step(
         msg("The posterior: its share of the scores of all {count} candidates", count=len(all_)),
-        f"T × {' × '.join(raised)} / Σ",
-        working(arithmetic, channel, *numbers, total) if total else "",
+        f"{formula} / Σ",
+        working(product + " / {}", total) if total else "",
         candidate.posterior,
     )
     rows = tuple(
         (
             finding.text_of(one),
             math.exp(one.log_channel),
-            *(value for _, value, _ in _factors(finding, one)[:2]),
+            math.exp(one.log_masked if finding.reranker else one.log_context),
             one.posterior,
         )
         for one in all_[:_ROWS]
     )
-    headers = msg("Word"), "T", *(name for name, _, _ in factors[:2]), msg("Posterior")
-    chosen = [(all_.index(candidate), column) for column in range(len(headers))]
+    chosen = [(all_.index(candidate), column) for column in range(4)]
+    headers = msg("Word"), "T", "M" if finding.reranker else "C", msg("Posterior")
     tables = (Table(msg("The best candidates"), headers, rows, tuple(chosen)),)
     return Explanation(
         msg("“{word}” for “{typed}”", word=text, typed=finding.word),
         candidate.posterior,
-        (*stages, *error, _context_step(finding, text, context), *masked, share),
+        (*steps, share),
         tables + (() if candidate.cause is Cause.PINYIN else align(typed, text).tables()),
         _notes(finding, candidate),
     )
@@ -90,29 +96,6 @@ def _stages(typed: str, lexicons: Sequence[Lexicon]) -> list[Step]:
         )
         steps += Step(label, "", "", len(strings)), Step(known, "", "", len(words))
     return steps
-
-
-def _factors(finding: Finding, candidate: Candidate) -> list[tuple[str, float, float]]:
-    """Those of a score beside the error model's: each one's letter, value and power."""
-    how = finding.reranking or Reranking("", 0)
-    factors = (
-        ("C", math.exp(candidate.log_context), finding.power),
-        ("M", math.exp(candidate.log_masked), how.masked),
-        ("U", math.exp(candidate.log_unmasked), how.unmasked),
-    )
-    return [one for one in factors if one[2]]
-
-
-def _masked_steps(finding: Finding, text: str, candidate: Candidate) -> list[Step]:
-    model = finding.reranking.model if finding.reranking else ""
-    labels = {
-        "M": msg("By {model}, with a mask in its place in the whole sentence", model=model),
-        "U": msg("By the same model, with the sentence as it was typed"),
-    }
-    return [
-        Step(labels[name], f"{name} = P({text} | sentence)", "", value)
-        for name, value, _ in _factors(finding, candidate)[1:]
-    ]
 
 
 def _context_step(finding: Finding, text: str, value: float) -> Step:

@@ -44,15 +44,19 @@ class Candidate(NamedTuple):
     log_context: float = 0.0  # until it is ranked: its ln P without any context
     posterior: float = 0.0
     log_masked: float = 0.0  # by a masked model, with a mask in its place
-    log_unmasked: float = 0.0  # by the same, with the text as it was typed
 
 
-class Reranking(NamedTuple):
-    """A masked model's name, and the powers to which its two probabilities were raised."""
+class Powers(NamedTuple):
+    """Those to which a candidate's probabilities are raised, since each model is rough."""
 
-    model: str
-    masked: float
-    unmasked: float = 0.0
+    context: float = 1.0
+    channel: float = 1.0
+    masked: float = 0.0
+
+    def score(self, one: Candidate) -> float:
+        """ln of what the posterior is a share of."""
+        both = self.channel * one.log_channel + self.context * one.log_context
+        return both + self.masked * one.log_masked
 
 
 @dataclass(frozen=True)
@@ -66,12 +70,12 @@ class Finding:
     before: tuple[str, ...]
     after: tuple[str, ...]
     candidates: tuple[Candidate, ...] | None = None  # best first; None until they are asked for
-    power: float = 1.0  # to which the context's probability was raised
+    powers: Powers = Powers()  # noqa: RUF009
+    reranker: str = ""  # the name of the masked model that has ranked them, if one has
     alone: bool = False  # it had no context, so each candidate's frequency stood in for that
     safe: bool = False  # to correct unseen
     curly: bool = False  # the writer's apostrophe
     traditional: bool = False
-    reranking: Reranking | None = None
 
     @classmethod
     def at(cls, tokens: Tokens, first: int, end: int, kind: Kind, *options: Candidate) -> "Finding":
@@ -93,13 +97,6 @@ class Finding:
             one for one in others[:_MOST_SUGGESTED] if one.posterior >= 1e-4 or one is others[0]
         ]
 
-    def score(self, candidate: Candidate) -> float:
-        """ln of what the posterior is a share of."""
-        score = candidate.log_channel + self.power * candidate.log_context
-        if how := self.reranking:
-            score += how.masked * candidate.log_masked + how.unmasked * candidate.log_unmasked
-        return score
-
     def text_of(self, candidate: Candidate) -> str:
         """A candidate in the writer's case, apostrophe and characters."""
         if self.kind is Kind.CHARACTER:
@@ -117,9 +114,9 @@ class Finding:
     def fix(self) -> str:
         return self.text_of(self.suggestions[0]) if self.suggestions else ""
 
-    def moved(self, by: int, **changes: object) -> "Finding":
+    def moved(self, by: int, **style: bool) -> "Finding":
         twin = object.__new__(Finding)  # far faster than `replace`, and a book has thousands
-        vars(twin).update(vars(self), start=self.start + by, end=self.end + by, **changes)
+        vars(twin).update(vars(self), start=self.start + by, end=self.end + by, **style)
         return twin
 
 

@@ -134,7 +134,9 @@ class NonWords:
         """Those of some proposed words that may be offered for a string, in their usual case."""
         usual = {self.usual_form(word): None for word in words if self.may_suggest(word)}
         known = [word for word in usual if word != typed]
-        channel = self.english.channel.log_probabilities([typed] * len(known), known) if known else ()
+        channel = (
+            self.english.channel.log_probabilities([typed] * len(known), known) if known else ()
+        )
         return [
             Candidate((word,), Cause.SLIP, float(score))
             for word, score in zip(known, channel, strict=True)

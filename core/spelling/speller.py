@@ -142,7 +142,7 @@ class Speller:
             return self.non_words.correct(red[first : first + _FINDINGS_PER_BATCH], self.members)
 
         def waits(finding: Finding) -> bool:
-            return finding.kind is Kind.NON_WORD and not finding.reranking
+            return finding.kind is Kind.NON_WORD and not finding.reranker
 
         red = list(filter(waits, findings))
         parts = progress.map(correct, range(0, len(red), _FINDINGS_PER_BATCH))

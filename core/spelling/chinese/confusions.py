@@ -20,6 +20,7 @@ _DISCOUNT = 0.5
 _MAIN_READING = 0.02
 _RAREST_MEANT = 2e-6
 _PRONOUNS = frozenset("他她它牠祂你妳")  # which is right cannot be told from the words around
+_PRONOUN_DOUBT = -4.0  # ln; even a masked model sees only one sentence
 _MOST, _MOST_FOR_RERANKING = 24, 120
 _TRUST = 0.35  # learners err more often than most writers do, and a false mark costs more
 
@@ -51,7 +52,9 @@ def confusions(
     plain = np.array([not _PRONOUNS.issuperset(pair) for pair in counts])
     return (
         Alternatives.of(list(shares), pairs[plain], channel[plain], promise[plain], _MOST),
-        Alternatives.of(list(shares), pairs, channel, promise, _MOST_FOR_RERANKING),
+        Alternatives.of(
+            list(shares), pairs, channel + _PRONOUN_DOUBT * ~plain, promise, _MOST_FOR_RERANKING
+        ),
     )
 
 

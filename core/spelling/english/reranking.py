@@ -7,20 +7,21 @@ from collections.abc import Sequence
 from core.lm.mixture import Member
 from core.pretrained.encoder import Encoder, Gap
 from core.progress import Progress
-from core.spelling.context import apart_from, convincing, in_context, ranked
+from core.spelling.context import apart_from, convincing, in_context, reranked
 from core.spelling.english.real_words import wrong_in_context
-from core.spelling.findings import Candidate, Cause, Finding, Kind, Reranking, apply
+from core.spelling.findings import Candidate, Cause, Finding, Kind, Powers, apply
 from core.spelling.markup import CLEAR, OPAQUE
 from core.spelling.non_words import POWER, NonWords
 from core.spelling.tokens import Tokens
 from core.text.forms import plain
 
-# The powers of the n-grams' probability, and of the masked model's.
-_NON_WORD_POWERS = 0.35, 0.55
-_REAL_WORD_POWERS = 0.3, 0.7
+_NON_WORD_POWERS = Powers(context=0.25, masked=0.95)  # fitted on JFLEG's development set
+_REAL_WORD_POWERS = Powers(context=0.3, masked=0.7)
 _SUSPECT_FROM, _MARKED_FROM = 0.02, 0.3  # posteriors, before the second look and after it
 _PROPOSED, _ADDED = 300, 4  # of the model's own words for a gap
-_LONG_FROM = 0.005  # a candidate of several pieces costs a pass for each, so it needs this posterior
+_LONG_FROM = (
+    0.005  # a candidate of several pieces costs a pass for each, so it needs this posterior
+)
 _MOST_LONG = 3
 
 
@@ -44,8 +45,8 @@ def reranked_words(
     gaps = model.gaps([_around(one, tokens.text, red) for one in red + blue], progress)
     wider = [_widened(one, gap, non_words) for one, gap in zip(red, gaps, strict=False)]
     scored = _scored(model, in_context(members, wider, POWER) + blue, gaps, progress)
-    red = [_ranked(one, model, *_NON_WORD_POWERS) for one in scored[: len(red)]]
-    blue = [_ranked(one, model, *_REAL_WORD_POWERS) for one in scored[len(red) :]]
+    red = [reranked(one, model.name, _NON_WORD_POWERS) for one in scored[: len(red)]]
+    blue = [reranked(one, model.name, _REAL_WORD_POWERS) for one in scored[len(red) :]]
     return [
         *settled,
         *(dataclasses.replace(one, safe=non_words.is_safe(one)) for one in red),
@@ -102,8 +103,3 @@ def _scored(
         )
         for finding, some in zip(findings, chosen, strict=True)
     ]
-
-
-def _ranked(finding: Finding, model: Encoder, power: float, masked: float) -> Finding:
-    finding = dataclasses.replace(finding, reranking=Reranking(model.name, masked))
-    return ranked(finding, finding.candidates or (), power)

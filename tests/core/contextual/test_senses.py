@@ -68,7 +68,10 @@ def test_a_trained_lstm_is_reused_and_the_pair_is_saved(model, banks, tmp_path):
 
 def test_text_is_reversed_by_word_or_by_character():
     corpus = corpus_of("Owls hunt. Cats nap", "银行很好")
-    assert list(backwards(corpus, "word").sentences())[1:] == [["nap", "Cats"], [".", "hunt", "Owls"]]
+    assert list(backwards(corpus, "word").sentences())[1:] == [
+        ["nap", "Cats"],
+        [".", "hunt", "Owls"],
+    ]
     assert "".join(next(backwards(corpus, "character").sentences())) == "好很行银"
 
 
@@ -80,7 +83,9 @@ def test_an_occurrence_has_its_own_sentence_as_written():
         ("A ", "bank", ""),
     ]
     tagged = CorpusSettings(tokens=TokenSettings(tagged=True))
-    lines = occurrences(corpus_of("去/v 银行/n 吧/y\n" * 3, settings=tagged), "银行", 9, Progress())[0]
+    lines = occurrences(
+        corpus_of("去/v 银行/n 吧/y\n" * 3, settings=tagged), "银行", 9, Progress()
+    )[0]
     assert lines[0] == ("去 ", "银行", " 吧")
     assert excerpt(Line("abcdef ", "x", " ghijkl"), 11) == "…ef [x] gh…"
     for word, reason in (("zebra", "does not occur"), ("银行", "only once")):

@@ -57,7 +57,8 @@ def test_the_start_of_a_word_is_not_paid_for_the_whole(model):
 
 
 @pytest.mark.parametrize(
-    "text", ['He said, "No (not $5), well-known owls."', "打开portal页面，好吗？", "Owls fly. Cod swim!"]
+    "text",
+    ['He said, "No (not $5), well-known owls."', "打开portal页面，好吗？", "Owls fly. Cod swim!"],
 )
 def test_tokens_get_their_spaces_back(model, text):
     ids = model.advance(model.start(), words_of(model, text)).ids

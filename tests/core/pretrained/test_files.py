@@ -48,13 +48,15 @@ def test_a_download_has_a_size_and_progress_and_brings_no_code(own_hub, causal_f
     assert (model.source, own_hub.asked) == (Source(TINY.name, COMMIT), [])
 
 
-def test_a_cancelled_download_leaves_no_model_and_can_go_on(own_hub, masked_folder):
+def test_a_cancelled_download_leaves_no_model_and_can_go_on(own_hub, masked_folder, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE", 4096)
     own_hub.publish(TINY.name, masked_folder)
     progress = Progress(lambda *_: "model.safetensors" in own_hub.fetched and progress.cancel())
     with pytest.raises(Cancelled):
         hub.download(hub.offer(TINY), progress)
     assert not hub.is_here(TINY)
-    assert list((rest := hub.offer(TINY)).sizes) == ["model.safetensors"]
+    rest = hub.offer(TINY)
+    assert list(rest.sizes) == ["model.safetensors"]
     hub.download(rest, Progress())
     assert hub.is_here(TINY)
 

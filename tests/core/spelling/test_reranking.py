@@ -35,10 +35,12 @@ def test_the_masked_model_changes_the_first_suggestion(speller, reranking):
         [("peice", "price")],
     )
     (finding,) = reranking.proofread(text, Progress())
-    price, piece = (next(c for c in finding.candidates if c.words == (w,)) for w in ("price", "piece"))
+    price, piece = (
+        next(c for c in finding.candidates if c.words == (w,)) for w in ("price", "piece")
+    )
     assert price.log_masked - piece.log_masked == pytest.approx(30)
-    odds = price.log_channel - piece.log_channel + 30 * finding.reranking.masked
-    odds += finding.power * (price.log_context - piece.log_context)
+    odds = price.log_channel - piece.log_channel + 30 * finding.powers.masked
+    odds += finding.powers.context * (price.log_context - piece.log_context)
     assert math.log(price.posterior / piece.posterior) == pytest.approx(odds, rel=1e-4)
     assert_adds_up(explain(reranking, finding, piece), piece.posterior)
 
@@ -48,14 +50,19 @@ def test_it_questions_a_chinese_pronoun_in_the_writers_script(speller, reranking
     assert (fixes(speller, text), fixes(reranking, text)) == ([], [("他", "她")])
     (finding,) = reranking.proofread(text, Progress())
     assert finding.traditional
-    assert_adds_up(explain(reranking, finding, finding.suggestions[0]), finding.candidates[0].posterior)
+    assert_adds_up(
+        explain(reranking, finding, finding.suggestions[0]), finding.candidates[0].posterior
+    )
     assert fixes(dataclasses.replace(reranking, personal=("他很",)), text) == []
 
 
 def test_other_marks_stay_and_markup_is_still_skipped(reranking):
     text = "It is a apple in the the `gardn` now.\r\n\r\nRecieve\r\n\r\nI think their is a kettle."
     fixed = apply(text, (one.moved(0, safe=True) for one in reranking.proofread(text, Progress())))
-    assert fixed == "It is an apple in the `gardn` now.\r\n\r\nReceive\r\n\r\nI think there is a kettle."
+    assert (
+        fixed
+        == "It is an apple in the `gardn` now.\r\n\r\nReceive\r\n\r\nI think there is a kettle."
+    )
 
 
 def test_an_edit_costs_only_its_sentence_and_a_check_costs_nothing(reranking, biased, monkeypatch):
@@ -65,7 +72,7 @@ def test_an_edit_costs_only_its_sentence_and_a_check_costs_nothing(reranking, bi
     assert reranking.rerank(text, Progress(), span=(0, 5))
     assert not reranking.rerank(text, Progress(), span=(0, 5))
     found = reranking.check(f"{first}The kettel is smal.", Progress())
-    assert [bool(one.reranking) for one in found] == [True, False, False]
+    assert [bool(one.reranker) for one in found] == [True, False, False]
     asked.clear()
     reranking.rerank(f"{first}The kettel is smal.", Progress())
     assert asked == [["The ", " is small."], ["The kettle is ", "."]]
@@ -74,7 +81,9 @@ def test_an_edit_costs_only_its_sentence_and_a_check_costs_nothing(reranking, bi
 def test_sentences_cover_any_paragraph():
     pick = random.Random(0).choice
     for size in (1, 30, 300, 1500):
-        text = "".join(pick(["word. The", " Mr. X", "好。", "，", "x" * 70, "\n"]) for _ in range(size))
+        text = "".join(
+            pick(["word. The", " Mr. X", "好。", "，", "x" * 70, "\n"]) for _ in range(size)
+        )
         parts = sentences_of(text)
         assert all(text.startswith(part, at) and len(part) < 500 for at, part in parts)
         assert "".join("".join(part for _, part in parts).split()) == "".join(text.split())
