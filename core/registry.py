@@ -76,7 +76,7 @@ KINDS = (
         CausalSettings,
         "",
         "core.pretrained.causal:CausalModel",
-        "pretrained",
+        "neural",
     ),
     Kind(
         "encoder",

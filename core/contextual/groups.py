@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -60,7 +61,7 @@ def telling_words(contexts: Sequence[set[str]], groups: np.ndarray) -> list[list
     """For each group, the words that most of its contexts have, and fewest of the others'."""
     everywhere, names = Counter(word for words in contexts for word in words), []
     for group, size in enumerate(np.bincount(groups).tolist()):
-        counts = Counter(word for at in np.flatnonzero(groups == group) for word in contexts[at])
+        counts = Counter(word for words in compress(contexts, groups == group) for word in words)
         scores = {
             word: count * math.log(count / size / (everywhere[word] / (len(contexts) + 1)))
             for word, count in counts.items()

@@ -80,7 +80,7 @@ class Encoder(Pretrained):
             ids = network.pieces.encode(space + word)[: network.longest // 4]
             rows.append((*left, *ids, *right))
             spans.append(slice(len(left), len(left) + max(len(ids), 1)))
-        found = {}
+        found: dict[int, np.ndarray] = {}
         for batch in network.batches(rows, progress):
             states = network.hidden_states([rows[row] for row in batch], _LAYERS)
             found |= {row: one[spans[row]].mean(0) for row, one in zip(batch, states, strict=True)}
@@ -104,7 +104,7 @@ class Encoder(Pretrained):
         pieces = self.network.pieces
         opening, closing = pieces.frame
         room = self.network.longest - len(opening) - len(closing)
-        cuts = [[part[:room] for part in pieces.cut(text)] for text in texts]
+        cuts = [(ids[:room], spans[:room]) for ids, spans in map(pieces.cut, texts)]
         rows = [(*opening, *ids, *closing) for ids, _ in cuts]
         places = [range(len(opening), len(row) - len(closing)) for row in rows]
         return [
@@ -159,7 +159,7 @@ class Encoder(Pretrained):
         self, rows: Sequence[Ids], places: Sequence[Sequence[int]], progress: Progress
     ) -> list[np.ndarray]:
         """For each row, ln P of every piece at each of its places."""
-        network, found = self.network, {}
+        network, found = self.network, dict[int, np.ndarray]()
         for batch in network.batches(rows, progress):
             wanted = np.zeros((len(batch), len(rows[batch[0]])), bool)
             for line, row in zip(wanted, batch, strict=True):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _SPARE_PATHS = 6
 _MOST_PIECES = 8
+_FAINTEST = 1e-3  # beside the best word; what is rarer is not worth a further pass
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)*|[^\w\s]")
 
 
@@ -36,6 +37,7 @@ def likeliest_words(reader: "Reader", place: Place, prefix: str, top: int) -> li
     found: list[Suggestion] = []
     for _ in range(_MOST_PIECES):
         least = found[top - 1].probability if len(found) >= top else 0
+        least = max(least, _FAINTEST * found[0].probability if found else 0)
         paths = sorted((path for path in paths if path.probability > least), reverse=True)
         now, paths = paths[:width], paths[width:]
         rows = [place.ids + path.ids for path in now]

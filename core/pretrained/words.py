@@ -128,7 +128,7 @@ class Words:
             move = Move(() if stopped else self._break, place.after, After.SENTENCE)
             return move, Place(place.ids + move.ids, joined=place.joined or not stopped)
         if isinstance(word, Fragment):
-            ids = (self.fragments[word],)
+            ids: Ids = (self.fragments[word],)
             after = After.STOP if self._has_stopped(place.ids + ids) else After.SIGN
             return Move(ids, place.after, after), Place(place.ids + ids, after, False)
         word = plain(word, fold_width=False)

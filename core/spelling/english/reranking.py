@@ -15,14 +15,16 @@ from core.spelling.non_words import POWER, NonWords
 from core.spelling.tokens import Tokens
 from core.text.forms import plain
 
-_NON_WORD_POWERS = Powers(context=0.25, masked=0.95)  # fitted on JFLEG's development set
-_REAL_WORD_POWERS = Powers(context=0.3, masked=0.7)
-_SUSPECT_FROM, _MARKED_FROM = 0.02, 0.3  # posteriors, before the second look and after it
+# These were fitted on JFLEG's development set.
+_NON_WORD_POWERS = Powers(context=0.2, masked=1.0)
+_REAL_WORD_POWERS = Powers(context=0.45, masked=0.7)
+_SUSPECT_FROM, _MARKED_FROM = 0.02, 0.2  # posteriors, before the second look and after it
 _PROPOSED, _ADDED = 300, 4  # of the model's own words for a gap
 _LONG_FROM = (
     0.005  # a candidate of several pieces costs a pass for each, so it needs this posterior
 )
 _MOST_LONG = 3
+_STRAY_SPACE = re.compile(r" (?=[.,;:!?)](?!\w)|(?:n't|'s|'re|'ve|'ll|'m|'d)\b)")  # it has met few
 
 
 def reranked_words(
@@ -65,7 +67,7 @@ def _around(finding: Finding, text: str, red: list[Finding]) -> list[str]:
     for a, b in ((first, finding.start), (finding.end, end)):
         fixes = (f.moved(-a, safe=True) for f in red if a <= f.start < b and f.suggestions)
         mended = plain(apply(text[a:b], fixes), fold_width=False).replace(CLEAR, "")
-        sides.append(re.sub(r"\s+", " ", re.sub(f"{OPAQUE}+", "X", mended)))
+        sides.append(_STRAY_SPACE.sub("", re.sub(r"\s+", " ", re.sub(f"{OPAQUE}+", "X", mended))))
     return sides
 
 

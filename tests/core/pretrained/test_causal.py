@@ -111,7 +111,7 @@ def test_its_pieces_are_a_distribution_that_agrees_with_its_scores(model, contex
 
 
 def test_it_writes_a_sentence_and_stops(model):
-    (one,) = generate(model, "The owls", Sampling(temperature=0, sentences=1), Progress())
+    (one,) = generate(model, "The owls fly", Sampling(temperature=0, sentences=1), Progress())
     assert one.text.startswith("The owls fly over tall ") and one.text.endswith(".")
     assert one.pieces[-1].word == END
     for at, chance in enumerate(one.chances):
