@@ -1,4 +1,4 @@
-"""Two language models, one of which reads backwards, as in ELMo (Peters et al., 2018)."""
+"""Two language models, one of which reads backwards, as in ELMo."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence

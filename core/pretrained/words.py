@@ -1,7 +1,7 @@
 """Whole words and sentence ends, for a model that predicts pieces.
 
 A word is more than its pieces: the next piece must not go on with it, or “the” would also be paid
-for “theory”. So, as Pimentel and Meister (2024) put it,
+for “theory”. So
 
     P(word | h) = P(its pieces | h) × P(a word ends | h, its pieces) / P(a word ends | h).
 
