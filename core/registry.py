@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.budget import claim_memory
+from core.contextual.settings import TwoWaySettings
 from core.embeddings.files.read import read_vectors
 from core.embeddings.files.write import format_of, write_vectors
 from core.embeddings.settings import EmbeddingSettings
@@ -26,6 +27,8 @@ from core.ngram.arpa.sections import NotArpa
 from core.ngram.arpa.write import export_notes, write_arpa
 from core.ngram.backoff import BackoffModel
 from core.ngram.settings import ArpaSettings, NgramSettings
+from core.pretrained.opening import open_pretrained, source_at
+from core.pretrained.settings import CausalSettings, EncoderSettings
 from core.progress import Progress
 from core.settings import Settings
 from core.storage.arrays import damaged, holds_arrays, load_arrays, save_arrays
@@ -71,6 +74,30 @@ KINDS = (
         "core.embeddings.vectors:EmbeddingModel",
         "embeddings",
     ),
+    Kind(
+        "causal",
+        msg("Pretrained language model"),
+        CausalSettings,
+        "",
+        "core.pretrained.causal:CausalModel",
+        "neural",
+    ),
+    Kind(
+        "encoder",
+        msg("Pretrained encoder"),
+        EncoderSettings,
+        "",
+        "core.pretrained.encoder:Encoder",
+        "pretrained",
+    ),
+    Kind(
+        "two-way",
+        msg("Forward and backward networks"),
+        TwoWaySettings,
+        "core.contextual.two_way:train",
+        "core.contextual.two_way:TwoWayModel",
+        "contextual",
+    ),
 )
 
 
@@ -115,8 +142,16 @@ def export_model(model: Model, path: Path, progress: Progress) -> list[Message]:
 
 def load_language_model(path: Path, progress: Progress, tokens: TokenSettings = _USUAL) -> Any:
     """A `Model` that is a `LanguageModel`. `tokens` is for an ARPA file that states none."""
-    model = load_model(path) if holds_arrays(path) else _read_arpa(path, progress, tokens)
+    model: Model
+    if source := source_at(path):
+        model = open_pretrained(source)
+    else:
+        model = load_model(path) if holds_arrays(path) else _read_arpa(path, progress, tokens)
     if not isinstance(model, LanguageModel):
+        if kind_of(model.record.settings).family != "embeddings":
+            raise UserError(
+                msg("{path} reads both ways, so it cannot predict the next word.", path=path)
+            )
         raise UserError(msg("{path} holds word vectors, not a language model.", path=path))
     return model
 
@@ -129,6 +164,8 @@ def import_model(
     family: str = "",
 ) -> Model:
     """Open a model file, an ARPA file or word vectors: as `family` says, or else the name."""
+    if source := source_at(path):
+        return open_pretrained(source)
     if holds_arrays(path):
         return load_model(path, mapped)
     if not is_arpa_name(path) and (family == "embeddings" if family else format_of(path)):

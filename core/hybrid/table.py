@@ -16,5 +16,6 @@ def embedding_table(model: "NeuralModel") -> EmbeddingModel:
     table = EmbeddingModel.imported(WordVectors(vocabulary, matrix), ours.corpus)
     settings = table.record.settings.updated(ours.settings.view.record())
     facts = {**table.record.facts, "network": ours.settings.arch}
+    facts["seconds"] = ours.facts.get("seconds")
     record = dataclasses.replace(ours, settings=settings, facts=facts)  # type: ignore[arg-type]
     return dataclasses.replace(table, record=record)  # type: ignore[arg-type]

@@ -1,6 +1,7 @@
 """Training a neural language model, from the start or from where one stands."""
 
 import dataclasses
+import time
 from collections.abc import Callable
 
 import numpy as np
@@ -92,11 +93,13 @@ def train(
         if vectors:
             facts["started words"] = start_from(network, symbols.vocabulary, vectors, settings.seed)
         before = Standing(curve, previous.network if previous else None, checkpoint)
+        began = time.monotonic()
         after = run(course, settings, before, team, progress, started)
 
     if keep and after.checkpoint:
         keep(after.checkpoint)
     facts |= after.curve.facts() | {"checked on": checked_on}
+    facts["seconds"] = facts.get("seconds", 0.0) + time.monotonic() - began
     facts |= {"device": team.device.type, "processes": team.size}
     assert isinstance(after.network, Network)
     return NeuralModel(dataclasses.replace(record, facts=facts), symbols, after.network)

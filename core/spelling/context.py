@@ -7,7 +7,7 @@ import numpy as np
 
 from core.lm.mixture import Member, mixed_scores, windows_of
 from core.spelling.alternatives import Alternatives
-from core.spelling.findings import NEAR_CERTAIN, Candidate, Cause, Finding, Kind
+from core.spelling.findings import NEAR_CERTAIN, Candidate, Cause, Finding, Kind, Powers
 from core.spelling.tokens import Tokens
 from core.text.ranges import offsets_of
 
@@ -30,14 +30,23 @@ def in_context(
 
 
 def ranked(finding: Finding, candidates: Sequence[Candidate], power: float) -> Finding:
-    scores = np.array([one.log_channel + power * one.log_context for one in candidates])
+    return _ranked(finding, candidates, Powers(power))
+
+
+def reranked(finding: Finding, model: str, powers: Powers) -> Finding:
+    """For one whose candidates a masked model has scored."""
+    return _ranked(dataclasses.replace(finding, reranker=model), finding.candidates or (), powers)
+
+
+def _ranked(finding: Finding, candidates: Sequence[Candidate], powers: Powers) -> Finding:
+    scores = np.array(list(map(powers.score, candidates)))
     shares = np.exp(scores - scores.max(initial=-np.inf))
     weighed = (
         c._replace(posterior=p)
         for c, p in zip(candidates, (shares / shares.sum()).tolist(), strict=True)
     )
     best_first = tuple(sorted(weighed, key=lambda one: -one.posterior))
-    return dataclasses.replace(finding, candidates=best_first, power=power)
+    return dataclasses.replace(finding, candidates=best_first, powers=powers)
 
 
 def suspects(
@@ -83,10 +92,18 @@ def as_typed(tokens: Tokens, first: int, end: int, log_channel: float = 0.0) -> 
     return Candidate(tuple(map(tokens.word, range(first, end))), Cause.NONE, log_channel)
 
 
-def convincing(findings: Sequence[Finding], least: float) -> list[Finding]:
+def apart_from(red: Sequence[Finding], blue: Sequence[Finding]) -> list[Finding]:
+    """Those of `blue` that touch none of `red`, beside which any word looks wrong."""
+    taken = {place for one in red for place in range(one.start - 1, one.end + 2)}
+    return [one for one in blue if one.start not in taken and one.end not in taken]
+
+
+def convincing(
+    findings: Sequence[Finding], least: float, side_by_side: bool = False
+) -> list[Finding]:
     """Those with a change whose posterior is at least so high. Of two side by side, the surer.
 
-    One wrong word makes its neighbours look wrong too.
+    One wrong word makes its neighbours look wrong too, unless the model allows `side_by_side`.
     """
 
     def sureness(finding: Finding) -> float:
@@ -94,7 +111,7 @@ def convincing(findings: Sequence[Finding], least: float) -> list[Finding]:
 
     kept: list[Finding] = []
     for finding in sorted((f for f in findings if sureness(f) >= least), key=lambda f: f.start):
-        if kept and finding.start - kept[-1].end <= 1:
+        if kept and not side_by_side and finding.start - kept[-1].end <= 1:
             kept[-1] = max(kept[-1], finding, key=sureness)
         else:
             kept.append(finding)

@@ -35,25 +35,40 @@ def explain(speller: Speller | None, finding: Finding, candidate: Candidate | No
     error = [Step(candidate.cause.value, f"T = P({typed} | {text})", "", channel)]
     if speller and candidate.cause is Cause.SLIP:
         error = speller.english.channel.steps(typed, candidate.words[0])
-    total = sum(math.exp(one.log_channel + finding.power * one.log_context) for one in all_)
-    raised = "C" if finding.power == 1 else f"C^{finding.power}"
+    total, powers = sum(math.exp(finding.powers.score(one)) for one in all_), finding.powers
+    factors = {"T": (channel, powers.channel), "C": (context, powers.context)}
+    steps = [*stages, *error, _context_step(finding, text, context)]
+    if finding.reranker:
+        factors["M"] = math.exp(candidate.log_masked), powers.masked
+        label = msg("By {model}, with a mask in its place", model=finding.reranker)
+        steps.append(Step(label, f"M = P({text} | both sides)", "", factors["M"][0]))
+    formula = " × ".join(name + f"^{power}" * (power != 1) for name, (_, power) in factors.items())
+    product = " × ".join(
+        working("{}" if power == 1 else "({})^{}", value, power)
+        for value, power in factors.values()
+    )
     share = Step(
         msg("The posterior: its share of the scores of all {count} candidates", count=len(all_)),
-        f"T × {raised} / Σ",
-        working("{} × ({})^{} / {}", channel, context, finding.power, total) if total else "",
+        f"{formula} / Σ",
+        working(product + " / {}", total) if total else "",
         candidate.posterior,
     )
     rows = tuple(
-        (finding.text_of(one), math.exp(one.log_channel), math.exp(one.log_context), one.posterior)
+        (
+            finding.text_of(one),
+            math.exp(one.log_channel),
+            math.exp(one.log_masked if finding.reranker else one.log_context),
+            one.posterior,
+        )
         for one in all_[:_ROWS]
     )
     chosen = [(all_.index(candidate), column) for column in range(4)]
-    headers = msg("Word"), "T", "C", msg("Posterior")
+    headers = msg("Word"), "T", "M" if finding.reranker else "C", msg("Posterior")
     tables = (Table(msg("The best candidates"), headers, rows, tuple(chosen)),)
     return Explanation(
         msg("“{word}” for “{typed}”", word=text, typed=finding.word),
         candidate.posterior,
-        (*stages, *error, _context_step(finding, text, context), share),
+        (*steps, share),
         tables + (() if candidate.cause is Cause.PINYIN else align(typed, text).tables()),
         _notes(finding, candidate),
     )

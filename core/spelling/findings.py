@@ -43,6 +43,20 @@ class Candidate(NamedTuple):
     log_channel: float
     log_context: float = 0.0  # until it is ranked: its ln P without any context
     posterior: float = 0.0
+    log_masked: float = 0.0  # by a masked model, with a mask in its place
+
+
+class Powers(NamedTuple):
+    """Those to which a candidate's probabilities are raised, since each model is rough."""
+
+    context: float = 1.0
+    channel: float = 1.0
+    masked: float = 0.0
+
+    def score(self, one: Candidate) -> float:
+        """ln of what the posterior is a share of."""
+        both = self.channel * one.log_channel + self.context * one.log_context
+        return both + self.masked * one.log_masked
 
 
 @dataclass(frozen=True)
@@ -56,7 +70,8 @@ class Finding:
     before: tuple[str, ...]
     after: tuple[str, ...]
     candidates: tuple[Candidate, ...] | None = None  # best first; None until they are asked for
-    power: float = 1.0  # to which the context's probability was raised
+    powers: Powers = Powers()  # noqa: RUF009
+    reranker: str = ""  # the name of the masked model that has ranked them, if one has
     alone: bool = False  # it had no context, so each candidate's frequency stood in for that
     safe: bool = False  # to correct unseen
     curly: bool = False  # the writer's apostrophe

@@ -18,7 +18,11 @@ class Tip(Label):
         over = self.parentWidget()
         assert over
         self.setText(text)
+        self.setWordWrap(False)
         self.adjustSize()
+        if self.width() > over.width():
+            self.setWordWrap(True)
+            self.resize(over.width(), self.heightForWidth(over.width()))
         x = max(min(place.x() + 10, over.width() - self.width()), 0)
         self.move(x, max(place.y() - self.height() - 6, 0))
         self.show()

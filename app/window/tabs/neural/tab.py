@@ -9,7 +9,9 @@ from app.window.tabs.language_model import LanguageModelTab
 from app.window.tabs.neural.beside import NextWordsBeside
 from app.window.tabs.neural.inside import InsidePage
 from app.window.tabs.neural.mixture import MixturePage
+from app.window.tabs.neural.pretrained import PretrainedPage
 from app.window.tabs.neural.training import TrainingPage
+from app.window.tabs.neural.word_in_context import WordInContextPage
 from app.window.tabs.sentences import SentencesPage
 from app.window.widgets.cards import Card
 from app.window.widgets.choice import Choice
@@ -53,7 +55,13 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
             self.generation,
             self.mixture,
         ]
-        self.sections = Pages(self.training, *self.model_pages, self.inside)
+        self.word_in_context = WordInContextPage(workspace, self.form.settings)
+        self.pretrained = PretrainedPage(workspace)
+        self.pretrained.use_wanted.connect(self._use)
+        self._apart = self.word_in_context, self.pretrained  # they need no model on show
+        self._browsing = False
+        workspace.replaced.connect(lambda: self._browse(False))
+        self.sections = Pages(self.training, *self.model_pages, self.inside, *self._apart)
         self.next_words.field.textChanged.connect(self.inside.take_text)
         self.mixture.mix_wanted.connect(self.mix)
         self.making.busy_changed.connect(self._show_curve)
@@ -66,7 +74,10 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
         self.table_button = button(tr("Open in Embeddings"), self.open_table, tip=tip)
         self.cards = row(self.perplexity, self.unknown, self.bits, self.weights)
         body = column(self.cards, self.sections, stretch=self.sections)
-        self.build_model_results(body, self.more_button, self.table_button, self.measure_button)
+        tip = tr("Use a model that others have trained, such as GPT-2 or BERT.")
+        browser = button(tr("Pretrained models"), lambda: self._browse(True), tip=tip)
+        extras = self.more_button, self.table_button, self.measure_button, browser
+        self.build_model_results(body, *extras)
         self.form.add_row(tr("Start from"), self.vectors)
 
     def focus_entry(self) -> None:
@@ -121,10 +132,10 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
             self._show_curve()
 
     def shows_results(self) -> bool:
-        return self.model is not None or self.making.busy
+        return self.model is not None or self.making.busy or self._browsing
 
     def notes(self) -> list[Message]:
-        if self._watching():
+        if self._elsewhere():
             return []
         notes, entry = super().notes(), self.chosen
         if entry and entry.checkpoint:
@@ -138,13 +149,14 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
         super().refresh()
         entry, project = self.chosen, self.workspace.project
         for widget in (self.header, self.cards):  # they speak of the model on show
-            widget.setVisible(self.model is not None and not self._watching())
-        for page, able in (
-            *((page, self.model) for page in self.model_pages),
-            (self.inside, self.network),
-            (self.training, self.network or self.making.busy),
-        ):
-            self.sections.setTabEnabled(self.sections.indexOf(page), bool(able))
+            widget.setVisible(self.model is not None and not self._elsewhere())
+        if self.shows_results():  # or the page in front would be passed along to the last
+            for page, able in (
+                *((page, self.model) for page in self.model_pages),
+                (self.inside, self.network),
+                (self.training, self.network or self.making.busy),
+            ):
+                self.sections.setTabEnabled(self.sections.indexOf(page), bool(able))
         resumes = entry and entry.checkpoint
         self.more_button.setText(tr("Resume training") if resumes else tr("Train further"))
         self.more_button.setToolTip(
@@ -209,8 +221,20 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
         project = self.workspace.project
         return next((c for c in project.corpora if c.corpus.id == entry.corpus_id), project.entry)
 
-    def _watching(self) -> bool:
-        return self.making.busy and self.sections.currentWidget() is self.training
+    def _elsewhere(self) -> bool:
+        """Whether the page in front is about something other than the model on show."""
+        page = self.sections.currentWidget()
+        return page in self._apart or (self.making.busy and page is self.training)
+
+    def _browse(self, wanted: bool) -> None:
+        self._browsing = wanted
+        self.refresh()
+        if wanted:
+            self.sections.setCurrentWidget(self.pretrained)
+
+    def _use(self, id: str) -> None:
+        self.choose_model(id)
+        self.sections.setCurrentWidget(self.next_words)
 
     def _show_curve(self) -> None:
         """That of the run in progress, which is empty at first; or else the model's."""

@@ -14,7 +14,7 @@ class Dots(NamedTuple):
     groups: np.ndarray | None = None  # each one's place in the legend; -1 for none
     legend: Sequence[str] = ()
     ordered: bool = False  # whether the groups form a scale
-    labelled: int | None = None  # names are written only while at most so many are in view
+    labelled: float = np.inf  # names are written only while at most so many are in view
     rest: str = ""  # what the legend calls the points in no group
 
     @property

@@ -232,10 +232,8 @@ class Scatter(QWidget):
         self.inside = np.flatnonzero(self.view.holds(self.pixels))
         if relabel or not dots:
             self.labels = []
-        if relabel and dots:
-            named = (
-                self.inside if len(self.inside) <= (dots.labelled or np.inf) else self.inside[:0]
-            )
+        if relabel and dots and dots.labelled:
+            named = self.inside if len(self.inside) <= dots.labelled else self.inside[:0]
             marked = [point for point in self.marked if self.view.holds(self.pixels[point])]
             self.labels = place_labels(self.pixels, marked, named, dots.name, area, font)
         self.tip.hide()
