@@ -60,7 +60,7 @@ def train(
         number, passage = piece
         read = text.read(passage.tolist(), run, words)
         draw = sampler.draw(*read, settings.seed * 2**40 + number)
-        rate = settings.rate * (1 - number / count)
+        rate = settings.rate * (1 - (number / count) ** 3)
         with hot.borrowed(outputs, rate) as copies:
             return step(*draw, *paths, method, rate, hot.count, copies)
 
