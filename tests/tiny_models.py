@@ -20,6 +20,7 @@ def save_causal(folder, kind="gpt2"):
     import torch
     import transformers
 
+    transformers.logging.disable_progress_bar()
     cutter = tokenizers.Tokenizer(tokenizers.models.BPE())
     cutter.pre_tokenizer = tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False)
     cutter.decoder = tokenizers.decoders.ByteLevel()
@@ -54,6 +55,7 @@ def save_masked(folder, likes=None):
     import torch
     import transformers
 
+    transformers.logging.disable_progress_bar()
     letters = [*string.ascii_lowercase, *(f"##{c}" for c in string.ascii_lowercase)]
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS, *letters, *HAN, *".,。，"]
     vocabulary = {piece: at for at, piece in enumerate(dict.fromkeys(pieces))}

@@ -101,7 +101,7 @@ class NeuralModel(SymbolModel):
             (summaries, _), targets = piece
             return log_probabilities(self.network, summaries[:, 0], targets, progress)
 
-        text, parts = torch.from_numpy(ids).long(), []
+        text, parts = torch.from_numpy(ids).long(), list[Tensor]()
         pieces = zip(self._read(text[:-1, None]), text[1:].split(_STEPS_AT_ONCE), strict=True)
         for part in (
             progress.pipe(score, pieces) if len(ids) > _STEPS_AT_ONCE else map(score, pieces)

@@ -103,6 +103,8 @@ def download(offered: Offer, progress: Progress) -> None:
     stage = msg("Downloading {size}", size=megabytes(offered.size))
 
     class Bar(tqdm):
+        monitor_interval = 0  # or it starts a thread that never ends
+
         def __init__(self, *_: Any, initial: int = 0, **__: Any) -> None:
             super().__init__(disable=True)
             self.fetched = initial

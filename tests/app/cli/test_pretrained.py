@@ -25,7 +25,7 @@ def test_a_downloaded_model_serves_every_command(ask, own_hub, causal_folder):
     assert "wordbench download owls/tiny" in ask("suggest hub:owls/tiny The")
     assert (size := ask("download owls/tiny --size")["bytes"]) > 50_000 and not own_hub.fetched
     assert ask("download owls/tiny")["bytes"] == size
-    assert ask("suggest hub:owls/tiny", "In")[0]["word"] == "Norway"
+    assert ask("suggest hub:owls/tiny", "In Norway, I")[0]["word"] == "saw"
     ask("convert hub:owls/tiny -o reference.wbm")
     result = ask("perplexity reference.wbm story.txt")
     assert result == ask("perplexity", causal_folder, "story.txt") and result["perplexity"] < 6

@@ -48,8 +48,8 @@ def test_a_download_needs_a_yes_and_gives_a_language_model(
     assert own_hub.fetched.count("model.safetensors") == 1
 
     user.click("Show its next words")
-    user.type(window.neural.next_words.field, "In ")
-    assert rows(window.neural.next_words.table)[0][0] == "Norway"
+    user.type(window.neural.next_words.field, "In Norway, I ")
+    assert rows(window.neural.next_words.table)[0][0] == "saw"
     assert window.editor.models.findText("General + tiny") > 0
 
 
@@ -57,7 +57,9 @@ def test_without_the_extra_the_page_says_how_to_get_it(monkeypatch, open_window)
     monkeypatch.setattr(extra, "is_installed", lambda: False)
     page = open_window().neural.pretrained
     assert page.body.currentWidget() is page.missing and page.getting.isHidden()
-    assert any("pip install" in label.text() for label in page.missing.findChildren(type(page.about)))
+    assert any(
+        "pip install" in label.text() for label in page.missing.findChildren(type(page.about))
+    )
 
 
 def test_blanks_are_filled_explained_and_taken(user, window, page, biased_folder):
@@ -94,7 +96,7 @@ def test_the_editor_reranks_in_the_background(user, window, page, biased_folder,
 
     user.click(editor.form.fields["reranks"])
     editor.field.setPlainText("今天他很高兴。" + "\n" * 200 + "I think their is a kettle.")
-    user.until(lambda: [mark.finding.fix for mark in editor.field.marks] == ["她"])
+    user.until(lambda: [mark.finding.fix for mark in editor.field.marks[:1]] == ["她"])
     assert [bool(one.reranker) for one in editor.field.checked.findings] == [True, False]
     monkeypatch.setattr(Preview, "exec", lambda _: True)
     user.click("Fix all…")

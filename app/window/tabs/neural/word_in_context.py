@@ -7,20 +7,19 @@ from PySide6.QtWidgets import QStackedWidget
 
 from app.i18n import shown, tr
 from app.window.jobs import Lane, Task
-from app.window.widgets.scatter.dots import Dots
-from app.window.widgets.scatter.widget import Scatter
-from core.contextual.occurrences import excerpt
-from core.text.variance import component_captions
+from app.window.widgets import dialogs
 from app.window.widgets.choice import Choice
 from app.window.widgets.layout import row, split
 from app.window.widgets.pages import Page
 from app.window.widgets.placeholder import Placeholder
+from app.window.widgets.scatter.dots import Dots
+from app.window.widgets.scatter.widget import Scatter
 from app.window.widgets.table import Column, DataTable
 from app.window.widgets.text import Banner, ElidedLabel, button, menu_button, query_field
-from app.window.widgets import dialogs
 from app.window.workspace import Workspace
 from core import registry
 from core.contextual.groups import MOST_GROUPS
+from core.contextual.occurrences import excerpt
 from core.contextual.senses import ContextReader, SenseMap, map_senses
 from core.contextual.settings import TwoWaySettings
 from core.messages import msg
@@ -28,6 +27,7 @@ from core.neural.settings import NeuralSettings
 from core.progress import Progress
 from core.project.project import ModelEntry
 from core.text import split as parts
+from core.text.variance import component_captions
 
 _ON_HOVER = 200  # characters of the sentence
 
@@ -61,7 +61,10 @@ class WordInContextPage(Page[object]):
             *(self.field, self.models, self.groups, menu_button(tr("More"), actions)),
             stretch=self.field,
         )
-        self.plot, self.table = Scatter(shown(self.title)), DataTable(tr("Occurrences"), compact=True)
+        self.plot, self.table = (
+            Scatter(shown(self.title)),
+            DataTable(tr("Occurrences"), compact=True),
+        )
         self.plot.point_clicked.connect(self.table.select)
         self.table.row_selected.connect(self._choose)
         self.hint = ElidedLabel(role="muted")
@@ -85,7 +88,9 @@ class WordInContextPage(Page[object]):
         if entry and not corpus:
             self.error.say(msg("Load some text first, in the Corpus tab."))
         elif entry and corpus and word:
-            work = functools.partial(map_senses, entry.model, corpus, word, groups=self.groups.value)
+            work = functools.partial(
+                map_senses, entry.model, corpus, word, groups=self.groups.value
+            )
             self._mapping.start(work, self._show, self.title)
 
     def train(self) -> None:
@@ -96,8 +101,12 @@ class WordInContextPage(Page[object]):
         models = [entry.model for entry in self.workspace.project.models]
 
         def work(progress: Progress) -> object:
-            training, validation, _ = parts.split(source.corpus, source.held_out, progress.part(0, 0))
-            return registry.train(training, settings, progress, validation=validation, models=models)
+            training, validation, _ = parts.split(
+                source.corpus, source.held_out, progress.part(0, 0)
+            )
+            return registry.train(
+                training, settings, progress, validation=validation, models=models
+            )
 
         def done(model: object) -> None:
             name = tr("Two-way LSTM of {corpus}", corpus=source.name)
