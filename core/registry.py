@@ -13,8 +13,9 @@ import numpy as np
 from core.budget import claim_memory
 from core.contextual.settings import TwoWaySettings
 from core.embeddings.files.read import read_vectors
-from core.embeddings.files.write import format_of, write_vectors
+from core.embeddings.files.write import check_name, format_of, write_vectors
 from core.embeddings.settings import EmbeddingSettings
+from core.embeddings.table import embedding_table
 from core.embeddings.vectors import EmbeddingModel
 from core.lm.protocol import LanguageModel
 from core.lm.settings import MixtureSettings
@@ -128,8 +129,10 @@ def header_of(record: Record[Any]) -> dict[str, Any]:
 
 def export_model(model: Model, path: Path, progress: Progress) -> list[Message]:
     """Save in the format that the name asks for, or else as a model file. Returns notes on it."""
-    if isinstance(model, EmbeddingModel) and format_of(path):
-        return write_vectors(model.vectors, path, progress)
+    if isinstance(model, EmbeddingModel):
+        check_name(path)
+        if format_of(path):
+            return write_vectors(model.vectors, path, progress)
     if not is_arpa_name(path):
         save_model(model, path)
     elif isinstance(model, BackoffModel):
@@ -187,7 +190,10 @@ def _read_arpa(path: Path, progress: Progress, tokens: TokenSettings) -> Model:
 
 
 def load_embeddings(path: Path, progress: Progress) -> EmbeddingModel:
-    model = import_model(path, progress, family="embeddings")
+    """A neural model gives its table."""
+    model: Any = import_model(path, progress, family="embeddings")
+    if isinstance(model.record.settings, NeuralSettings):
+        return embedding_table(model)
     if not isinstance(model, EmbeddingModel):
         raise UserError(msg("{path} holds a language model, not word vectors.", path=path))
     return model

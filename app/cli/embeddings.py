@@ -12,7 +12,7 @@ from app.cli.output import print_record, print_rows, warn
 from app.i18n import shown, tr
 from core import registry
 from core.embeddings.evaluation import evaluate
-from core.embeddings.files.write import files_for
+from core.embeddings.files.write import check_name, files_for
 from core.embeddings.judgements import read_judgements
 from core.embeddings.projection import pca
 from core.embeddings.questions import Analogy, Company, explain_cosine
@@ -82,6 +82,7 @@ def declare_embed(parser: Parser) -> None:
 def embed(arguments: Arguments, progress: Progress) -> None:
     if is_arpa_name(arguments.output):
         raise UserError(msg("Only an n-gram model can be written as an ARPA file."))
+    check_name(arguments.output)
     settings = _settings(arguments)
     with flags.spool_inputs(arguments, settings.view, progress.part(0, 0.15)) as text:
         model = train_on(text, settings, progress.part(0.15, 0.95))
@@ -170,6 +171,8 @@ def word_map(arguments: Arguments, progress: Progress) -> None:
     vectors = _open(arguments, progress.part(0, 0.2)).vectors
     rows = np.arange(min(arguments.top, len(vectors)))
     layout = tsne(vectors, rows, progress.part(0.2, 1)) if arguments.tsne else pca(vectors, rows)
+    if len(layout.rows) < len(rows):
+        warn(msg("t-SNE maps the {count:,} commonest words only.", count=len(layout.rows)))
     header, body = ("word", "x", "y"), layout.table(vectors)
     if arguments.output:
         write_table(arguments.output, chain([header], body), progress)

@@ -32,7 +32,8 @@ def declare_download(parser: Parser) -> None:
 
 def download(arguments: Arguments, progress: Progress) -> None:
     offer = hub.offer(Source(arguments.name.removeprefix(PREFIX), arguments.revision))
-    record = {"model": PREFIX + offer.source.name, "bytes": offer.size}
+    name = "@".join(filter(None, (offer.source.name, arguments.revision)))
+    record = {"model": PREFIX + name, "bytes": offer.size}
     if not arguments.size:
         warn(msg("Downloading {size}", size=hub.megabytes(offer.size)))
         hub.download(offer, progress)

@@ -28,7 +28,7 @@ _READING = Reading(TokenSettings(), WORDS_ONLY)
 
 @runtime_checkable
 class ContextReader(Protocol):
-    def vectors(self, lines: Sequence[Line], progress: Progress) -> np.ndarray:
+    def contextual_vectors(self, lines: Sequence[Line], progress: Progress) -> np.ndarray:
         """One for the hit of each line."""
         ...
 
@@ -107,7 +107,7 @@ def map_senses(
 ) -> SenseMap:
     found = occurrences(corpus, query, most, progress.part(0, 0))
     progress.update(0, msg("Reading each sentence"))
-    vectors = model.vectors(found.lines, progress).astype(np.float64)
+    vectors = model.contextual_vectors(found.lines, progress).astype(np.float64)
     vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
     left, spreads, _ = np.linalg.svd(vectors - vectors.mean(0), full_matrices=False)
     components = (left * spreads)[:, :_GROUPED_IN]

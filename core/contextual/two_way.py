@@ -8,9 +8,11 @@ from typing import Self
 import numpy as np
 
 from core.contextual.settings import TwoWaySettings
+from core.messages import UserError
 from core.model import Record
 from core.neural import train as neural
 from core.neural.model import NeuralModel
+from core.neural.training.curve import FAILURES
 from core.progress import Progress
 from core.text.concordance import Line
 from core.text.corpus import Corpus
@@ -31,7 +33,7 @@ class TwoWayModel:
         settings = TwoWaySettings(ours.settings)
         return Record(settings, ours.tokens, ours.corpus, ours.fingerprint, ours.sketch, facts)
 
-    def vectors(self, lines: Sequence[Line], progress: Progress) -> np.ndarray:
+    def contextual_vectors(self, lines: Sequence[Line], progress: Progress) -> np.ndarray:
         """Each network's hidden vector when it has just read the hit, side by side."""
         settings = dataclasses.replace(self.forward.reading.tokens, tagged=False)
 
@@ -88,9 +90,10 @@ def train(
         progress = progress.part(0.5, 1)
     same = forward.record.settings
     held_out = backwards(validation, same.unit) if validation else None
-    return TwoWayModel(
-        forward, neural.train(backwards(corpus, same.unit), same, progress, held_out)
-    )
+    backward = neural.train(backwards(corpus, same.unit), same, progress, held_out)
+    if ending := next((m.curve.ending for m in (forward, backward) if m.curve.failure), None):
+        raise UserError(FAILURES[ending])
+    return TwoWayModel(forward, backward)
 
 
 def backwards(corpus: Corpus, unit: str) -> Corpus:

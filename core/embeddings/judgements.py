@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,7 @@ _SEPARATORS = "\t;,|， "
 _SAMPLED, _MOST_TITLE_LINES = 300, 20
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d\d?)?")
 _HEADING = re.compile(r"(?:word|term|w|词语?)?[ _]?[1-4a-d]\*?", re.IGNORECASE)
+_SCORE = re.compile("mean|average|avg|score|sim|human|平均|得分|分数|相似", re.IGNORECASE)
 
 Line = tuple[int, list[str]]  # its number, and its cells
 
@@ -69,6 +71,7 @@ def read_judgements(path: Path, progress: Progress) -> Judgements:
         )
     if pairs >= questions:
         return Judgements(path, pairs=tuple(_pairs(rows, path)))
+    rows = [(number, _filled(cells)) for number, cells in rows]
     return Judgements(path, questions=tuple(_questions(rows, path)))
 
 
@@ -77,53 +80,69 @@ def _cut(lines: list[str], separator: str) -> Iterator[list[str]]:
         cells = line.split() if separator == " " else line.split(separator)
         if '"' in line and len(line) < 10_000:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        yield [cell for cell in map(str.strip, cells) if cell]
+        yield list(map(str.strip, cells))
 
 
 def _sheet_rows(data: bytes, progress: Progress) -> Iterator[list[str]]:
     for table in sheet_tables(data, None, progress).values():
         named = not all(map(str.isdigit, table))  # or else the columns were numbered for it
-        top = [re.sub(r" \(\d+\)$", "", name) for name in table if not name.isdigit()] * named
-        for row in (top, *zip(*table.values(), strict=True)):
-            yield [cell for cell in row if cell]
+        yield [re.sub(r" \(\d+\)$|^\d+$", "", name) for name in table] * named
+        yield from map(list, zip(*table.values(), strict=True))
 
 
 def _numbered(rows: Iterator[list[str]]) -> list[Line]:
     """Without empty rows and comments."""
-    filled = ((number, cells) for number, cells in enumerate(rows, 1) if cells)
+    filled = ((number, cells) for number, cells in enumerate(rows, 1) if any(cells))
     return [line for line in filled if not re.match(r"#(\s|$)|##", line[1][0])]
 
 
 def _fitting(rows: list[Line]) -> tuple[int, int]:
     """How many are pairs, and how many are analogies."""
-    pairs = sum(bool(_pair(cells)) for _, cells in rows)
-    return pairs, sum(len(cells) == 4 and not _pair(cells) for _, cells in rows)
+    pairs = sum(_has_score(cells) for _, cells in rows)
+    return pairs, sum(len(_filled(cells)) == 4 and not _has_score(cells) for _, cells in rows)
 
 
-def _pair(cells: list[str]) -> Pair | None:
-    """After any row number: two words, and the first number that follows them."""
-    cells = cells[len(cells) > 3 and cells[0].isdigit() :]
-    scores = [cell for cell in cells[2:] if _NUMBER.fullmatch(cell)]
-    return Pair(cells[0], cells[1], float(scores[0].replace(",", "."))) if scores else None
+def _filled(cells: Sequence[str]) -> list[str]:
+    return list(filter(None, cells))
+
+
+def _has_score(cells: list[str]) -> bool:
+    return any(map(_NUMBER.fullmatch, _filled(cells)[2:]))
 
 
 def _pairs(rows: list[Line], path: Path) -> Iterator[Pair]:
-    """The lines above the first run of pairs are a title and a header."""
-    widths = [len(cells) for _, cells in rows if _pair(cells)]
-    usual, begun = max(set(widths), key=widths.count), False
-    for place, (number, cells) in enumerate(rows):
-        pair = _pair(cells)
-        begun |= place > _MOST_TITLE_LINES or (bool(pair) and _is_data(rows[place:], usual))
-        if begun and pair and (len(cells) == usual or usual > 3):
-            yield pair
-        elif begun:
+    """The columns are chosen once, so that an empty cell cannot shift them."""
+    scored = [cells for _, cells in rows if _has_score(cells)]
+    width = Counter(map(len, reversed(scored))).most_common(1)[0][0]
+    first, numeric = _columns([cells for cells in scored if len(cells) == width])
+    start = _first_pair(rows, first, width)
+    header = rows[start - 1][1] if start and len(rows[start - 1][1]) == width else [""] * width
+    score = next((at for at in numeric if _SCORE.search(header[at])), numeric[0])
+    for number, cells in rows[start:]:
+        *words, value = ([*cells, *[""] * width][at] for at in (first, first + 1, score))
+        if not (all(words) and _NUMBER.fullmatch(value)):
             raise _bad_line(path, number, cells, msg("two words and a score should stand here"))
+        yield Pair(words[0], words[1], float(value.replace(",", ".")))
 
 
-def _is_data(rows: list[Line], width: int) -> bool:
-    """A title may look like a pair, but then it is of another width, or a header follows it."""
-    header = len(rows) > 1 and any(map(_HEADING.fullmatch, rows[1][1])) and not _pair(rows[1][1])
-    return len(rows[0][1]) == width and not header
+def _columns(rows: list[list[str]]) -> tuple[int, list[int]]:
+    """The first of the two with the most different words, and those after them with numbers."""
+    columns = list(map(_filled, zip(*rows, strict=True)))
+    numeric = [2 * sum(map(bool, map(_NUMBER.fullmatch, one))) > len(one) for one in columns]
+    variety = [0 if numeric[at] else len(set(one)) for at, one in enumerate(columns)]
+    last = max((at for at in range(2, len(columns)) if numeric[at]), default=len(columns) - 1)
+    first = max(range(last - 1), key=lambda at: min(variety[at : at + 2]))
+    return first, [*(at for at in range(first + 2, last) if numeric[at]), last]
+
+
+def _first_pair(rows: list[Line], first: int, width: int) -> int:
+    """Its place: below the header, or else below any title."""
+    top = [cells for _, cells in rows[:_MOST_TITLE_LINES]]
+    for place, cells in enumerate(top):
+        if sum(len(one) > 1 and bool(_HEADING.fullmatch(one)) for one in cells[first:][:2]) == 2:
+            return place + 1
+    fitting = (at for at, cells in enumerate(top) if len(cells) == width and _has_score(cells))
+    return next(fitting, 0)
 
 
 def _questions(rows: list[Line], path: Path) -> Iterator[Question]:

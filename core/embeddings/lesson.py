@@ -8,6 +8,7 @@ from core.embeddings.usage import Sighting, Usage
 from core.embeddings.vectors import EmbeddingModel
 from core.explanation import Explanation
 
+_MOST_TRIED = 30
 _USUAL_RANK = 100  # below the commonest words, which say little
 
 
@@ -22,7 +23,10 @@ class Lesson(NamedTuple):
 def lesson(model: EmbeddingModel, usage: Usage | None, word: str, number: int) -> Lesson:
     """For a word's occurrence of this number. With no word, it takes a fairly common one."""
     row = model.find(word) if word.strip() else min(_USUAL_RANK, len(model.vectors) // 4)
-    sighting = usage.sighting(row, number) if usage else None
-    examples = examples_of(sighting, model.record.settings.method) if sighting else []
+    for tried in range(number, number + _MOST_TRIED):  # a word that stands alone gives no example
+        sighting = usage.sighting(row, tried) if usage else None
+        examples = examples_of(sighting, model.record.settings.method) if sighting else []
+        if examples or not sighting:
+            break
     chances = explain_keeping(model, row), explain_noise(model, row), explain_path(model, row)
     return Lesson(*chances, sighting, traces_of(model, examples))

@@ -108,7 +108,7 @@ class EmbeddingSettings(Settings):
         msg("Subsampling"),
         msg(
             "Words with a greater share of the text than this are often skipped. 0 skips none. "
-            "Automatic is 0.001; for GloVe, 0.00002, and more for a short text."
+            "Automatic is 0.001, or 0.00002 for GloVe; and more for a short text."
         ),
         range=(0.0, 1.0),
         advanced=True,
@@ -169,17 +169,20 @@ class EmbeddingSettings(Settings):
     def fitted(self, tokens: int, words: int) -> "EmbeddingSettings":
         """With the automatic values chosen for a text and a vocabulary of these sizes."""
         epochs = min(max(round((_TOKENS_TO_SEE / tokens) ** 0.6 * 2.5), 3), 200)
-        subsample = 0.001
+        subsample = min(max(round(5 / tokens, 4), 0.001), 1)  # a short text has no words to spare
         if self.method == "glove":
             epochs = min(14 + 2 * epochs, 200)
             subsample = min(max(round(300 / tokens, 5), 2e-5), 1)
         elif self.objective == "softmax":
             epochs = max(min(epochs, _SOFTMAX_SCORES // (tokens * words)), 1)
         cells = "counts" if self.by_hand else "ppmi"
+        dim = min(self.dim, words) if self.method == "svd" else self.dim
+        if self.by_hand and self.dim > words:  # the rows of the whole of U are all at right angles
+            dim = 2
         return dataclasses.replace(
             self,
             cells=cells if self.cells == "automatic" else self.cells,
-            dim=min(self.dim, words) if self.method == "svd" else self.dim,
+            dim=dim,
             window=self.reach,
             epochs=self.epochs or epochs,
             subsample=subsample if self.subsample is None else self.subsample,

@@ -57,6 +57,8 @@ def plan(varied: str, settings: EmbeddingSettings, corpora: Sequence[Corpus]) ->
     if varied == "method":
         return [Run(name, first, settings.updated({"method": m})) for m, name in METHODS.items()]
     if varied == "size":
+        whole = settings.fitted(first.token_count, len(first.types))  # or less text has more passes
+        settings = settings.updated({"epochs": whole.epochs, "min_count": whole.min_count})
         return [Run(f"{100 * share:g}%", first, settings, share) for share in _SHARES]
     return [Run(corpus.name, corpus, settings) for corpus in corpora]
 

@@ -184,7 +184,12 @@ class Trace:
             loss=self.forward.loss,
         )
         title = msg("Loss of {example} after one step", example=self.title)
-        return Explanation(title, self.again.loss, steps, (table,), (note,))
+        whole = msg(
+            "h is the mean of n rows, so the gradient gives each g / n. As in the word2vec "
+            "program, each takes the whole of g, which trains faster."
+        )
+        notes = (note, whole) if len(self.example.inputs) > 1 else (note,)
+        return Explanation(title, self.again.loss, steps, (table,), notes)
 
     def _pass(self, inputs: np.ndarray, outputs: np.ndarray) -> Pass:
         hidden = inputs.mean(axis=0)

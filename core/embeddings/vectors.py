@@ -10,6 +10,7 @@ import numpy as np
 from core.embeddings.settings import EmbeddingSettings
 from core.messages import UserError, msg
 from core.model import Record, imported_record
+from core.text.chinese import HAN
 from core.text.forms import plain
 from core.text.ranking import best
 from core.text.reading import Reading
@@ -60,13 +61,20 @@ class WordVectors:
         return self._any_case.get(simple.lower())
 
     def find(self, word: str, reading: Reading | None = None) -> int:
-        if (row := self.look_up(word, reading)) is None:
+        if (row := self.look_up(word, reading)) is not None:
+            return row
+        word = word.strip(" ")
+        reason = msg(
+            "“{word}” has no vector: the text lacks it, or it is too rare there.", word=word
+        )
+        if reading and HAN.match(word) and len(parts := reading.forms(word)) > 1:
             reason = msg(
-                "“{word}” has no vector: the text lacks it, or it is too rare there.",
-                word=word.strip(" "),
+                "“{word}” has no vector: it is read as {parts}. To keep it whole, add it to the "
+                "Chinese word list under Corpus → Tokens, and train again.",
+                word=word,
+                parts=" + ".join(parts),
             )
-            raise UserError(reason)
-        return row
+        raise UserError(reason)
 
     def units(self, rows: Rows | slice) -> np.ndarray:
         """Those vectors, scaled to length 1."""

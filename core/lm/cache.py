@@ -1,7 +1,8 @@
 """A cache of the text so far (Kuhn and De Mori, 1990): what was just written tends to return.
 
 Each earlier token votes for itself, and its vote fades with age. In the cache of order n, only
-those vote that followed the same n − 1 tokens as stand here. With no votes, a cache is silent.
+those vote that followed the same n − 1 tokens as stand here. With no votes, a cache is silent;
+and so are all near the start of a text, where a word or two would have all the votes.
 """
 
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from core.messages import msg
 
 NAMES = (msg("Cache of tokens"), msg("Cache of pairs"), msg("Cache of triples"))
 ORDERS = 3
-WINDOW = 2000  # tokens
+FEWEST, WINDOW = 50, 2000  # tokens
 
 
 def fading(half_life: float) -> np.ndarray:
@@ -52,7 +53,7 @@ def probabilities(
 @kernel
 def _matches(ids: np.ndarray, first: int, at: int, room: np.ndarray) -> np.ndarray:
     """For each voter, the last first: how many tokens before it equal those before `at`."""
-    count = min(at - first, WINDOW)
+    count = min(at - first, WINDOW) if at - first >= FEWEST else 0
     for age in range(count):
         voter, same = at - 1 - age, 0
         while same < ORDERS - 1 and voter - same > first:

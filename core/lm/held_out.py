@@ -69,9 +69,12 @@ def _split(model: Any, corpus: Corpus, held_out: HeldOut, progress: Progress) ->
 
 
 def _as_read_by(model: Any, corpus: Corpus, progress: Progress) -> Corpus:
-    if corpus.token_settings == model.reading.tokens:
+    tokens = model.reading.tokens
+    if corpus.token_settings.tagged:  # no model is to be scored on the tags
+        tokens = tokens.updated({"tagged": True})
+    if corpus.token_settings == tokens:
         return corpus
-    settings = dataclasses.replace(corpus.settings, tokens=model.reading.tokens)
+    settings = dataclasses.replace(corpus.settings, tokens=tokens)
     return retokenized(corpus, settings, progress.part(0, 0))
 
 

@@ -72,7 +72,7 @@ class Encoder(Pretrained):
         """Those whose corrections it can rerank."""
         return self.record.facts.get("languages", ())
 
-    def vectors(self, lines: Sequence[Line], progress: Progress) -> np.ndarray:
+    def contextual_vectors(self, lines: Sequence[Line], progress: Progress) -> np.ndarray:
         """For the hit of each line, the mean of its pieces in the last four layers."""
         network, rows, spans = self.network, [], []
         for before, word, after in lines:

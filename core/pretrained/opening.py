@@ -16,11 +16,11 @@ PREFIX = "hub:"
 
 
 def source_at(path: Path) -> Source | None:
-    """What a command's MODEL names, if that is a folder or `hub:NAME`."""
+    """What a command's MODEL names, if that is a folder or `hub:NAME[@REVISION]`."""
     if path.is_dir():
         return Source(str(path.resolve()))
     name = path.as_posix()
-    return Source(name.removeprefix(PREFIX)) if name.startswith(PREFIX) else None
+    return Source(*name.removeprefix(PREFIX).split("@", 1)) if name.startswith(PREFIX) else None
 
 
 def open_pretrained(source: Source) -> CausalModel | Encoder:

@@ -51,6 +51,10 @@ class Pretrained:
         )
 
     @property
+    def is_available(self) -> bool:
+        return self._network is not None or hub.is_here(self.source)
+
+    @property
     def network(self) -> "Network":
         with self._loading:
             if self._network is None:

@@ -13,6 +13,7 @@ import numpy as np
 from core.lm.mixture import Member
 from core.lm.protocol import LanguageModel
 from core.ngram.listed import unigram_model
+from core.pretrained.reference import Pretrained
 from core.progress import Progress
 from core.spelling import markup
 from core.spelling.chinese.by_words import by_characters
@@ -81,11 +82,12 @@ class Speller:
             return _with_returns(text, self.check(text.replace("\r\n", "\n"), progress, suffix))
         known = {} if known is None else known
         paragraphs = list(_paragraphs(markup.without_blocks(text, suffix)))
+        size = _CHARACTERS_PER_RERANKING if self._is_slow else _CHARACTERS_PER_BATCH
         style = {"curly": is_curly(text)}
 
         def check(some: list[tuple[int, str]], progress: Progress) -> list[Finding]:
             new = list(dict.fromkeys(part for _, part in some if part not in known))
-            for batch, found in progress.stream(self._check_batch, _batches(new)):
+            for batch, found in progress.stream(self._check_batch, _batches(new, size)):
                 known.update(zip(batch, found, strict=True))
             recall = self.reranker.recall if self.reranker else lambda _, found: found
             placed = (
@@ -139,13 +141,13 @@ class Speller:
         """The findings, each with its ranked candidates."""
 
         def correct(first: int) -> list[Finding]:
-            return self.non_words.correct(red[first : first + _FINDINGS_PER_BATCH], self.members)
+            return self.non_words.correct(red[first : first + size], self.members)
 
         def waits(finding: Finding) -> bool:
             return finding.kind is Kind.NON_WORD and not finding.reranker
 
-        red = list(filter(waits, findings))
-        parts = progress.map(correct, range(0, len(red), _FINDINGS_PER_BATCH))
+        red, size = list(filter(waits, findings)), 1 if self._is_slow else _FINDINGS_PER_BATCH
+        parts = progress.map(correct, range(0, len(red), size))
         corrected = (one for batch in parts for one in batch)
         return [next(corrected) if waits(one) else one for one in findings]
 
@@ -177,6 +179,11 @@ class Speller:
     @property
     def chinese_members(self) -> list[Member]:
         return chinese_members(self.chinese, self.model) if self.chinese else []
+
+    @property
+    def _is_slow(self) -> bool:
+        """Then it works in small batches, since a batch cannot be cancelled."""
+        return isinstance(self.model, Pretrained)
 
     @functools.cached_property
     def _own_members(self) -> list[Member]:
@@ -285,6 +292,6 @@ def _shared_out(parts: list[str], found: list[Finding]) -> list[list[Finding]]:
     return each
 
 
-def _batches(paragraphs: list[str], size: int = _CHARACTERS_PER_BATCH) -> list[list[str]]:
+def _batches(paragraphs: list[str], size: int) -> list[list[str]]:
     spans = batches(offsets_of(list(map(len, paragraphs))), size)
     return [paragraphs[first:end] for first, end in spans]

@@ -1,5 +1,6 @@
 """Tabs whose results are models: each lists the project's models of its kind, and shows one."""
 
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -14,6 +15,7 @@ from app.window.widgets.layout import column, row
 from app.window.widgets.text import button, menu_button
 from app.window.workspace import Workspace
 from core import registry
+from core.embeddings.files.write import files_for
 from core.messages import Message, UserError, msg
 from core.progress import Progress
 from core.project.project import CorpusEntry, ModelEntry
@@ -22,6 +24,7 @@ from core.text.settings import TokenSettings
 
 class ModelTab(DerivedTab[AnySettings]):
     can_stop = False
+    other_families: tuple[str, ...] = ()  # of the models that it imports but does not list
     on_partial: Receiver | None = None
 
     def __init__(self, workspace: Workspace, defaults: AnySettings) -> None:
@@ -120,6 +123,9 @@ class ModelTab(DerivedTab[AnySettings]):
         if path := dialogs.ask_save_path(
             self, tr("Export model"), self.kind.name, self.file_kinds()
         ):
+            for other in filter(Path.exists, files_for(path)[1:]):  # the dialog knows of one file
+                if not dialogs.confirm(self, tr("Replace {name} too?", name=other.name)):
+                    return
             self.save(path, lambda progress: registry.export_model(model, path, progress))
 
     def import_model(self) -> None:
@@ -129,9 +135,11 @@ class ModelTab(DerivedTab[AnySettings]):
         corpus = self.workspace.corpus
         tokens = corpus.token_settings if corpus else TokenSettings()
 
+        families = self.kind.family, *self.other_families
+
         def load(progress: Progress) -> ModelEntry:
             model = registry.import_model(path, progress, False, tokens, self.kind.family)
-            if (kind := registry.kind_of(model.record.settings)).family != self.kind.family:
+            if (kind := registry.kind_of(model.record.settings)).family not in families:
                 raise UserError(
                     msg(
                         "{path} holds another kind: {kind}. Import it in that tab.",
@@ -167,6 +175,8 @@ class ModelTab(DerivedTab[AnySettings]):
             if model:
                 imported = model.record.facts.get("imported")
                 made = tr("From a file") if imported else summary(model.record.settings)
+                if "network" in model.record.facts:
+                    made = tr("The table of a neural model")
                 self.origin.setText(made)
                 self.origin.setToolTip(made)
             self.present(model)

@@ -68,6 +68,7 @@ class NextWords(Page[LanguageModel]):
         self.table = Suggestions(workspace, self.field, tr("Next words"))
         self.field.textChanged.connect(self.refill)
         self.field.returnPressed.connect(lambda: self.table.accept(0))
+        self.task.failed.connect(self.table.say)
         self.arrange()
         self.setFocusProxy(self.field)
         self.clear()

@@ -69,7 +69,9 @@ class Page(QWidget, Generic[Subject]):
             self.refill()
 
     def explain(self, make: Callable[[], Explanation] | None) -> None:
-        self.workspace.explain(self, make)
+        """A page that the user has left has no say, though its work may end later."""
+        if not self.isHidden():
+            self.workspace.explain(self, make)
 
 
 class Pages(QTabWidget):

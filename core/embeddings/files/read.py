@@ -22,13 +22,13 @@ from core.text.vocabulary import Vocabulary
 
 _RUN, _LONGEST_LINE = 2_000_000, 200_000
 _BYTES_PER_WORD = 200
-_CUT_FROM = 48  # bytes; word2vec cuts a longer word short, even inside a character
+_DECIMAL = re.compile(r"-?\d+\.\d+(?:e[-+]?\d+)?|-?\de-\d+")
 _FASTTEXT = (793712314).to_bytes(4, "little")
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,9})[ \t]*\r?(?:\n|$)")
 _NUMERAL = re.compile(rb"[-+]?(?:[\d.,]+(?:e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
 _FOREIGN = msg(
-    "It is not in the format of word2vec, GloVe or fastText's .vec. Have the program that made "
-    "it export its vectors as text."
+    "It is not in the format of word2vec, GloVe or fastText's .vec. If it is a whole model of "
+    "fastText or gensim, have that program export its vectors as text."
 )
 
 
@@ -44,16 +44,25 @@ def read_vectors(path: Path, progress: Progress) -> WordVectors:
         if file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             file = codecs.EncodedFile(file, "utf-8", "utf-16", "replace")
         names, matrix = _read(file, path.stat().st_size, progress)
-        whole = b"\n".join(name for name in names.split(b"\n") if len(name) < _CUT_FROM)
-        words = decode(names, detect(whole) or "utf-8").text.split("\n")[:-1]
+        words = decode(names, _encoding(names)).text.split("\n")[:-1]
         if len(words) != len(matrix):
             raise Unreadable(_FOREIGN)
+        if all(map(_DECIMAL.fullmatch, words[:20])):
+            reason = msg("Its lines begin with numbers, as an Embedding Projector file's do.")
+            raise Unreadable(reason)
     vocabulary = Vocabulary(words, np.zeros(len(words), np.int64), words)
     if len(vocabulary.index) < len(words):
         firsts = sorted({words[row]: row for row in reversed(range(len(words)))}.values())
         words, matrix = [words[row] for row in firsts], matrix[firsts]
         vocabulary = Vocabulary(words, vocabulary.counts[firsts], words)
     return WordVectors(vocabulary, matrix)
+
+
+def _encoding(names: bytes) -> str:
+    """word2vec cuts a long word short, even inside a character. That must not spoil the rest."""
+    others = [name for name in names.split(b"\n") if not name.isascii()]
+    sound = sum("\ufffd" not in name.decode(errors="replace") for name in others)
+    return "utf-8" if 2 * sound >= len(others) else detect(names) or "utf-8"
 
 
 def _read(file: IO[bytes], size: int, progress: Progress) -> tuple[bytes, np.ndarray]:
@@ -77,7 +86,7 @@ def _read(file: IO[bytes], size: int, progress: Progress) -> tuple[bytes, np.nda
         runs = _binary_runs(file, body, dim)
     else:
         runs = _text_runs(file, body, dim, head[: len(head) - len(body)].count(b"\n") + 1, progress)
-    expected = count or size // len(b" ".join(fields))
+    expected = count or size // max(len(b" ".join(fields)), 1)
     names, numbers, claimed = bytearray(), bytearray(), 0
     for rows in runs:
         names += rows.words.data

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from core.embeddings.vectors import WordVectors
-from core.messages import Message, msg, plural
+from core.messages import Message, UserError, msg, plural
 from core.progress import Progress
 from core.storage.atomic import replacing
 
@@ -22,10 +22,12 @@ _GAP = re.compile(r"[ \t\r\n\v\f]")
 
 def format_of(path: Path) -> str | None:
     """A key of `FORMATS`."""
-    name = path.name.lower()
-    if re.search(r"(^|\.)glove(\.txt)?$", name):
-        return ".glove.txt"
-    return next(filter(name.endswith, FORMATS), None)
+    return max(filter(path.name.lower().endswith, FORMATS), key=len, default=None)
+
+
+def check_name(path: Path) -> None:
+    if path.suffix.lower() in (".gz", ".zip"):
+        raise UserError(msg("Vectors are not written compressed. End the name in .bin or .txt."))
 
 
 def files_for(path: Path) -> list[Path]:

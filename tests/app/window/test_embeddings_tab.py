@@ -160,11 +160,14 @@ def test_scores_and_a_sweep(user, tab, tmp_path):
     user.click("Add files…")
     user.click_row(page.items, 0)
     assert rows(page.items)[0][2] in FISH and "is to" in str(user.why.title)
+    user.set(user.go_to(user.window.neural), "epochs", 1)
+    user.click(user.window.neural.main_button)
     page = user.open_page(tab.sweep)
     user.choose(page.varied, "Corpus size")
     user.click("Run the sweep")
-    assert [row[0] for row in rows(page.table)] == ["12.5%", "25%", "50%", "100%", tab.chosen.name]
-    assert len(page.plot.pixels) == 5 and len(tab.workspace.project.models) == 1
+    own = tab.chosen.name, user.window.neural.chosen.name
+    assert [row[0] for row in rows(page.table)] == ["12.5%", "25%", "50%", "100%", *own]
+    assert len(page.plot.pixels) == 6 and "Corpus size varied" in page.caption.text()
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

@@ -119,6 +119,8 @@ def test_a_word_is_plotted_by_own_lstms_and_by_an_encoder(
     user, window, qtbot, story_folder, masked_folder
 ):
     user.load(story_folder)
+    user.set(user.go_to(window.embeddings), "epochs", 1)
+    user.click(window.embeddings.main_button)  # word vectors are no reader of contexts
     tab = user.go_to(window.neural)
     user.set(tab, "epochs", 1)
     user.click("Pretrained models")
@@ -146,3 +148,16 @@ def test_a_word_is_plotted_by_own_lstms_and_by_an_encoder(
     user.open_page(page)
     user.choose(page.models, "tiny-bert")
     assert page.map.vectors.shape == (len(rows(page.table)), 16)
+
+
+def test_all_goes_on_when_a_causal_model_has_gone(user, window, page, causal_folder, tmp_path):
+    add(user, shutil.copytree(causal_folder, tmp_path / "gpt"))
+    save_project(window.workspace.project, tmp_path / "p", Progress())
+    shutil.rmtree(tmp_path / "gpt")
+    window.workspace.replace(open_project(tmp_path / "p", Progress()))
+    assert "is not there" in user.open_page(window.neural.next_words).table.empty
+    editor = user.go_to(window.editor)
+    user.choose(editor.models, "General + gpt")
+    editor.field.setPlainText("It is a peice of cake.")
+    user.until(lambda: [mark.finding.word for mark in editor.field.marks] == ["peice"])
+    assert editor.checker.speller.model is None and "is not there" in editor.error.text()

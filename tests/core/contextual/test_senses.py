@@ -50,7 +50,7 @@ def test_the_senses_fall_apart(model, banks):
 
 def test_each_half_of_a_vector_has_read_only_its_side(model):
     lines = [Line(left, "bank", right) for left in ("We saw ", "") for right in (" lend", " of")]
-    ahead, behind = np.hsplit(model.vectors(lines, Progress()), 2)
+    ahead, behind = np.hsplit(model.contextual_vectors(lines, Progress()), 2)
     assert np.allclose(ahead[0], ahead[1]) and not np.allclose(ahead[0], ahead[2])
     assert np.allclose(behind[0], behind[2]) and not np.allclose(behind[0], behind[1])
     backward = model.backward
@@ -62,8 +62,8 @@ def test_a_trained_lstm_is_reused_and_the_pair_is_saved(model, banks, tmp_path):
     assert again.forward is model.forward and again.backward.record.settings.size == 16
     registry.save_model(again, tmp_path / "pair")
     lines = [Line("We saw the ", "bank", " lend.")]
-    loaded = registry.load_model(tmp_path / "pair").vectors(lines, Progress())
-    assert loaded == pytest.approx(again.vectors(lines, Progress()))
+    loaded = registry.load_model(tmp_path / "pair").contextual_vectors(lines, Progress())
+    assert loaded == pytest.approx(again.contextual_vectors(lines, Progress()))
 
 
 def test_text_is_reversed_by_word_or_by_character():

@@ -48,7 +48,7 @@ def test_counts_equal_a_plain_loop(seed, method, fade, monkeypatch):
 
 def test_textbook_svd_by_hand():
     """The matrix is [[0, 2, 1], [2, 0, 0], [1, 0, 0]], whose singular values are √5, √5 and 0."""
-    settings = EmbeddingSettings(method="svd", textbook=True)
+    settings = EmbeddingSettings(method="svd", textbook=True, dim=3)
     model = train(corpus_of("b a c\nb a"), settings, Progress())
     order = [model.find(word) for word in "abc"]
     assert model.tables["counts"][np.ix_(order, order)].tolist() == [

@@ -43,6 +43,9 @@ def read(tmp_path):
         ("词一;词二;两个词语之间的相似程度\n", "{0};{1};{comma}\n", "gb18030"),
         (",w1,w2,score\n", "7,{0},{1},{2}\n", "utf-8"),
         ("word1\tword2\tPOS\tSim\tSD\n", "{0}\t{1}\tN\t{2}\t0.4\n", "utf-8"),
+        ("", "t\t{0}\t{1}\t{2}\n", "utf-8"),
+        ("w1,w2,rater 1,rater 2,mean\n", "{0},{1},3,,{2}\n", "utf-8"),
+        ("Word 1,Word 2,Human (mean),1,2\n", "{0},{1},{2},5,6\n", "utf-8"),
     ],
 )
 def test_pairs_as_people_save_them(read, top, line, encoding):
@@ -73,6 +76,8 @@ def test_analogies_as_people_save_them(read, top, gap):
         ("", "neither word pairs"),
         ("Just some prose, of five words or more.", "neither word pairs"),
         ("p q 1\nr s 2\nt u high\n", "Line 3, “t u high”: two words and a score"),
+        ("p,q,1,0.1\nr,s,2,0.1\nt,u,,0.7\n", "Line 3"),
+        ("word1,word2,score\np,q,\nr,s,2\nt,u,3\n", "Line 2"),
         ("p q 1\nr s 2\ngreen tea u 3\n", "Line 3"),
         ("p q r s\np q r\nq r s t\n", "Line 2, “p q r”: four words"),
     ],

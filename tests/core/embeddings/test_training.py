@@ -14,7 +14,7 @@ from core.embeddings.train import train
 from core.messages import UserError
 from core.progress import Progress
 from core.text.tokenizer import corpus_of
-from tests.helpers import BIRDS, FISH
+from tests.helpers import BIRDS, FISH, story
 
 OBJECTIVES = ["negative", "hierarchical", "softmax"]
 NETWORKS = list(itertools.product(PREDICTING, OBJECTIVES))
@@ -180,3 +180,17 @@ def test_huffman_codes_are_the_shortest_and_sum_to_one(seed):
     yes = random.random(len(counts))
     each = (paths.of(word) for word in range(len(counts)))
     assert sum(np.where(a, yes[f], 1 - yes[f]).prod() for f, a in each) == pytest.approx(1)
+
+
+def test_the_defaults_learn_from_a_few_sentences():
+    text = corpus_of(story(0, 12))
+    losses = train(text, EmbeddingSettings(), Progress(threads=1)).record.facts["losses"]
+    assert losses[-1][1] < 0.7 * losses[0][1]
+    by_hand = train(text, EmbeddingSettings(method="svd", textbook=True), Progress()).vectors
+    assert by_hand.matrix.shape[1] == 2 and by_hand.neighbours(0, 1)[0].similarity > 0.5
+
+
+def test_a_chinese_word_that_was_cut_is_told_of():
+    model = train(corpus_of("人工智能很好。" * 9), EmbeddingSettings(epochs=1), Progress())
+    with pytest.raises(UserError, match=r"read as 人工 \+ 智能"):
+        model.find("人工智能")

@@ -9,7 +9,7 @@ from gensim.models import KeyedVectors
 
 from core import registry
 from core.embeddings.files.read import read_vectors
-from core.embeddings.files.write import write_vectors
+from core.embeddings.files.write import format_of, write_vectors
 from core.messages import UserError
 from core.progress import Progress
 from tests.helpers import vectors_of
@@ -150,3 +150,23 @@ def test_a_cut_or_corrupted_file_loads_soundly_or_is_refused(vectors, read, tmp_
         else:
             assert len(found.vocabulary) == len(found.matrix) and np.isfinite(found.lengths).all()
     assert refused > 50
+
+
+def test_one_cut_word_leaves_the_others_whole(tmp_path):
+    words = ["李白".encode(), "café".encode(), "熊猫".encode()[:4]]
+    (tmp_path / "v.txt").write_bytes(b"".join(word + b" 1 2\n" for word in words))
+    assert read_vectors(tmp_path / "v.txt", Progress()).vocabulary.words[:2] == ["李白", "café"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("0 100\n", "empty"), ("-0.5\t0.25\t1\n0.75\t2\t3\n", "Projector")]
+)
+def test_files_with_no_words_are_refused(tmp_path, text, message):
+    (tmp_path / "v.tsv").write_text(text)
+    with pytest.raises(UserError, match=message):
+        read_vectors(tmp_path / "v.tsv", Progress())
+
+
+def test_only_a_double_suffix_asks_for_gloves_format(tmp_path):
+    names = "glove.txt", "glove", "v.GloVe.txt"
+    assert [format_of(tmp_path / name) for name in names] == [".txt", None, ".glove.txt"]

@@ -5,9 +5,9 @@ import pytest
 import scipy.optimize
 
 from core import registry
+from core.embeddings.table import embedding_table
 from core.hybrid.mixture import mix
 from core.hybrid.race import race
-from core.hybrid.table import embedding_table
 from core.lm import cache
 from core.lm.mixing import best_weights
 from core.lm.perplexity import perplexity
@@ -30,7 +30,9 @@ def ngrams(corpus, **changes):
 
 def test_the_caches_by_hand():
     # a b a c a, with votes that halve at each step: from the last, 16 8 4 2 1.
-    found = cache.distributions([0, 1, 0, 2, 0], 3, cache.fading(1))
+    votes = cache.fading(1) * (np.arange(cache.WINDOW) < 5)
+    assert np.isnan(cache.distributions([0, 1, 0, 2, 0], 3, votes)).all()  # too little to go on
+    found = cache.distributions([1] * cache.FEWEST + [0, 1, 0, 2, 0], 3, votes)
     assert found[0] == pytest.approx(np.array([16 + 4 + 1, 2, 8]) / 31)
     assert found[1] == pytest.approx([0, 0.2, 0.8])  # b and c followed a
     assert np.isnan(found[2]).all()  # “c a” has not come before
@@ -40,7 +42,7 @@ def test_the_caches_by_hand():
 def test_the_bulk_caches_agree_beyond_their_window(seed):
     random, votes = np.random.default_rng(seed), cache.fading(1000)
     ids = random.integers(5, size=cache.WINDOW + 300, dtype=np.int32)
-    places = np.array([0, 1, 2, 3, *random.integers(len(ids), size=8), len(ids) - 1])
+    places = np.array([0, 1, 49, 50, 51, *random.integers(len(ids), size=8), len(ids) - 1])
     found = cache.probabilities(ids, np.zeros(len(places), np.int64), places, votes)
     alone = [cache.distributions(ids[:at].tolist(), 5, votes)[:, ids[at]] for at in places]
     assert pytest.approx(np.array(alone), nan_ok=True) == found.T
@@ -81,9 +83,15 @@ def test_the_cache_earns_its_weight_on_text_that_repeats_itself(stories):
     tuned = mixture.tuned
     assert tuned.alone[0] == pytest.approx(perplexity(model, validation, Progress()).value)
     assert tuned.perplexity == pytest.approx(perplexity(mixture, validation, Progress()).value)
-    assert tuned.perplexity < 3 and mixture.weights[0] < 0.2
-    state = mixture.advance(mixture.start(), ["cod", "build", "waves", "and", "cod", "build"])
+    assert tuned.perplexity < tuned.alone[0] / 3 and mixture.weights[0] < 0.2
+    state = mixture.advance(
+        mixture.start(), ["cod", "build", "waves", "and"] * 13 + ["cod", "build"]
+    )
     assert mixture.next_words(state)[0].word == "waves"
+    stutter = [["owls"] * 4]
+    assert mixture.score(mixture.start(), stutter) == pytest.approx(
+        model.score(model.start(), stutter)
+    )
     assert_adds_up(mixture.explain_tuning(), tuned.perplexity)
     assert_adds_up(mixture.explain_weight(2), mixture.weights[2])
     again = mix([("M", mixture), ("A", model)], True, validation, Progress())
@@ -128,6 +136,10 @@ def test_a_race_trains_its_rival_once_and_scores_it_on_the_same_text(stories):
 def test_a_networks_table_is_word_vectors(stories, tmp_path):
     model = registry.train(stories, SMALL, Progress(threads=1))
     registry.save_model(embedding_table(model), tmp_path / "vectors")
-    vectors = registry.load_embeddings(tmp_path / "vectors", Progress()).vectors
+    registry.save_model(model, tmp_path / "network")
+    vectors, own = (
+        registry.load_embeddings(tmp_path / n, Progress()).vectors for n in ("vectors", "network")
+    )
+    assert np.array_equal(vectors.matrix, own.matrix)
     assert np.array_equal(vectors.matrix, model.arrays()["embeddings"][:-2])
     assert {one.word for one in vectors.neighbours(vectors.find("owls"), 3)} < set(BIRDS)

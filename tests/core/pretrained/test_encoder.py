@@ -55,7 +55,7 @@ def test_a_vector_is_the_mean_of_its_pieces_whatever_the_batch(model, peer):
     with torch.no_grad():
         layers = peer.model(**inputs, output_hidden_states=True).hidden_states[1:]
     expected = torch.stack(layers)[:, 0, 3:5].mean((0, 1)).numpy()
-    assert model.vectors(lines, Progress())[0] == pytest.approx(expected, abs=1e-4)
+    assert model.contextual_vectors(lines, Progress())[0] == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_mask_in_the_users_text_is_only_text(model):

@@ -44,7 +44,9 @@ def test_a_download_has_a_size_and_progress_and_brings_no_code(own_hub, causal_f
 
     own_hub.asked.clear()
     model = open_pretrained(TINY)
-    assert model.next_words(model.advance(model.start(), ["In", "Norway", ",", "I"]))[0].word == "saw"
+    assert (
+        model.next_words(model.advance(model.start(), ["In", "Norway", ",", "I"]))[0].word == "saw"
+    )
     assert (model.source, own_hub.asked) == (Source(TINY.name, COMMIT), [])
 
 

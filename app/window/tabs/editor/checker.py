@@ -47,12 +47,13 @@ class Checker(QObject):
         self._checking, self._reranking = (Task(workspace.jobs, Lane.QUERY, self) for _ in range(2))
         self._reranking.failed.connect(self._give_up_reranking)
         self._reranking.busy_changed.connect(self.changed)
-        self._unusable: tuple[object, ...] = ()  # masked models that could not be loaded
+        self._unusable: tuple[object, ...] = ()  # models that could not be loaded
         self._rest = QTimer(self, singleShot=True, interval=_BEFORE_RERANKING)
         self._rest.timeout.connect(self._rerank)
         self._loading.lasting = True
         for task in (self._loading, self._making, self._checking):
             task.failed.connect(self.failed)
+        self._making.failed.connect(self._give_up_model)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self._pause.timeout.connect(self.check)
         self._after_word = QTimer(self, singleShot=True, interval=_AFTER_A_WORD)
@@ -177,9 +178,16 @@ class Checker(QObject):
             self._reranking.start(work, lambda _: None, on_partial=show)
 
     def _give_up_reranking(self, reason: Message) -> None:
-        self._unusable += self._rerankers()
+        chosen = tuple(filter(None, self._rerankers()))
+        self._unusable += tuple(one for one in chosen if not one.is_available) or chosen
         self.failed.emit(reason)
         self._make()
+
+    def _give_up_model(self) -> None:
+        """The general models go on alone."""
+        if (model := self._choices[1]) and model not in self._unusable:
+            self._unusable += (model,)
+            self._make()
 
     def _rerankers(self) -> tuple[Encoder | None, Encoder | None]:
         models = (entry.model for entry in self._workspace.project.models)
@@ -199,7 +207,7 @@ class Checker(QObject):
             project.word_lists,
             self._prepared,
         )
-        rerankers = self._rerankers()
+        rerankers, model = self._rerankers(), None if model in self._unusable else model
         parts = (
             rerankers,
             english,

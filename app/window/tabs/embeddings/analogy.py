@@ -59,7 +59,7 @@ class AnalogyPage(VectorsPage):
 
     def turned_to(self) -> None:
         super().turned_to()
-        self._draw(0)
+        self._draw(int(next(iter(self.table.selected_rows()), 0)))
 
     def _show(self, found: tuple[Analogy, list[Neighbour]]) -> None:
         self._say(msg("There is no other word to answer with."))

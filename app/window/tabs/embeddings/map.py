@@ -122,7 +122,13 @@ class MapPage(WordPage):
         wish = Wish(rows, self.method.value, self.colour.value, ends, self._like)
         self._show_no_map(msg("Making the map…"))
         slow = self.title if wish.method == "tsne" else None
-        self._drawing.start(lambda progress: chart(subject.model, wish, progress), self._draw, slow)
+
+        def done(made: Chart) -> None:
+            self._draw(made)
+            if self.colour.value != wish.colour:  # it was changed meanwhile
+                self._recolour()
+
+        self._drawing.start(lambda progress: chart(subject.model, wish, progress), done, slow)
 
     def keep_axes(self, like: Layout | None) -> None:
         """Let the axes point as they did in the last frame of training."""

@@ -11,6 +11,7 @@ from app.window.jobs import Task
 from app.window.tabs.embeddings.judges import Judges
 from app.window.tabs.embeddings.page import Shown, VectorsPage
 from app.window.widgets.choice import Choice
+from app.window.widgets.form import summary
 from app.window.widgets.layout import column, row, split
 from app.window.widgets.scatter.dots import Dots
 from app.window.widgets.scatter.widget import Scatter
@@ -20,8 +21,10 @@ from app.window.workspace import Workspace
 from core.embeddings.judgements import Judgements
 from core.embeddings.settings import EmbeddingSettings
 from core.embeddings.sweep import VARIED, Outcome, judge, plan, sweep
+from core.embeddings.table import embedding_table
 from core.embeddings.vectors import EmbeddingModel
 from core.messages import msg
+from core.neural.settings import NeuralSettings
 from core.progress import Progress
 
 
@@ -44,6 +47,7 @@ class SweepPage(VectorsPage):
         self.varied, self.file = Choice(tr("What to vary"), 9), Choice(tr("The file to show"), 14)
         self.varied.offer((shown(label), name) for name, label in VARIED.items())
         self.file.activated.connect(self._draw)
+        self.file.activated.connect(lambda: self.explain(None))
         self.others = QCheckBox(tr("Add the project's vectors"))
         self.others.setChecked(True)
         self.others.setToolTip(tr("Those trained or imported here, and neural models' tables."))
@@ -81,25 +85,24 @@ class SweepPage(VectorsPage):
         assert corpus
         rest = [entry.corpus for entry in project.corpora if entry.corpus is not corpus]
         runs = plan(self.varied.value, self._settings(), [corpus, *rest])
-        models = [
-            e
-            for e in project.models * self.others.isChecked()
-            if isinstance(e.model, EmbeddingModel)
-        ]
+        entries = project.models * self.others.isChecked()
         self._reset()
         self._files = files = list(self.judges.files)
         self._runs = len(runs)
         self.file.offer((one.name, place) for place, one in enumerate(files))
-        self.caption.setText(
-            tr("{varied}, from {corpus}", varied=VARIED[self.varied.value], corpus=corpus.name)
-        )
+        values = {"varied": VARIED[self.varied.value], "settings": summary(self._settings())}
+        made = tr("{varied} varied, on {corpus}, from: {settings}", corpus=corpus.name, **values)
+        self._made = corpus.id, made
         self.plot.say(tr("Training the first model…"))
 
         def work(progress: Progress) -> None:
             for outcome in sweep(runs, files, progress):
                 progress.publish(outcome)
-            for entry in models * (not progress.stopped):
-                progress.publish(judge(entry.name, entry.model, files, progress))
+            for entry in entries * (not progress.stopped):
+                neural = isinstance(entry.model.record.settings, NeuralSettings)
+                model = embedding_table(entry.model) if neural else entry.model
+                if isinstance(model, EmbeddingModel):
+                    progress.publish(judge(entry.name, model, files, progress))
 
         self._running.start(work, lambda _: None, self.title, self._add, can_stop=True)
 
@@ -107,6 +110,10 @@ class SweepPage(VectorsPage):
         self.stack.setCurrentIndex(bool(self.judges.files or self.outcomes))
         ready = self.workspace.corpus and self.judges.files and not self._running.busy
         self.start_button.setEnabled(bool(ready))
+        corpus_id, made = self._made
+        if made and corpus_id != (self.workspace.corpus and self.workspace.corpus.id):
+            made = tr("Not of the corpus as it is now. {made}", made=made)
+        self.caption.setText(made)
         self.file.setVisible(len(self._files) > 1)
         if not self.outcomes and not self._running.busy:
             self.plot.say(tr("Each run takes the settings on the left, with one thing changed."))
@@ -114,7 +121,7 @@ class SweepPage(VectorsPage):
     def _reset(self) -> None:
         self.outcomes, self._files = [], []
         self.table.fill(0)
-        self.caption.clear()
+        self._made = "", ""  # the corpus's id, and a line on how
         self._refresh()
 
     def _add(self, outcome: Outcome) -> None:

@@ -66,11 +66,10 @@ class TwoModelsPage(WordPage):
             )
 
     def _models_changed(self) -> None:
-        if self.isVisible():
-            self.show_word()
-        else:
+        if not self.isVisible():  # so that a deleted model is let go of
             self._other = None
             self.clear()
+        self.renew()
 
     def _show(self, sides: list[tuple[Shown, Side]]) -> None:
         self._sides, headers = sides, (tr("In this model"), tr("In the other"))

@@ -11,7 +11,7 @@ from app.window.widgets.text import ElidedLabel, Label
 from core.hybrid.partners import partners
 from core.lm.completion import Completion
 from core.lm.protocol import LanguageModel
-from core.messages import msg
+from core.messages import Message, UserError, msg
 from core.progress import Progress
 
 _NO_OTHER = msg("Train a model in the N-grams tab to see its words here.")
@@ -54,9 +54,12 @@ class NextWordsBeside(NextWords):
         self.others.setEnabled(bool(offered))
         other, text = self.workspace.project.find_model(self.others.value or ""), self.field.text()
 
-        def work(_: Progress) -> list[Completion]:
+        def work(_: Progress) -> tuple[Completion, Completion | Message]:
             ours = self.table.ask(model, text)
-            return [ours, self.other.ask(other.model, text)] if other else [ours]
+            try:
+                return ours, self.other.ask(other.model, text) if other else _NO_OTHER
+            except UserError as error:
+                return ours, error.message
 
         self.task.start(work, self._show_both)
 
@@ -64,12 +67,13 @@ class NextWordsBeside(NextWords):
         super().turned_to()
         self.table.explain(0)
 
-    def _show_both(self, completions: list[Completion]) -> None:
+    def _show_both(self, both: tuple[Completion, Completion | Message]) -> None:
+        completions = [one for one in both if isinstance(one, Completion)]
         longest = max((one.probability for c in completions for one in c.suggestions), default=0)
         for table, completion in zip((self.table, self.other), completions, strict=False):
             table.show_completion(completion, longest)
-        if len(completions) == 1:
-            self.other.say(_NO_OTHER)
+        if isinstance(both[1], Message):
+            self.other.say(both[1])
         if self.isVisible():
             self.table.explain(0)
 

@@ -138,8 +138,8 @@ class PretrainedPage(Page[object]):
         def add(model: Pretrained) -> None:
             project = self.workspace.project
             entry = next((one for one in self._entries() if one.model.source == model.source), None)
-            if entry:  # its files were missing, so all that failed for want of them starts afresh
-                self.workspace.update(project.change(entry.id, model=model))
+            if entry:  # its files were missing or have changed, so all that used it starts afresh
+                self.workspace.update(project.replace_model(entry.id, model))
             else:
                 self.workspace.update(project.add_model(entry := ModelEntry(model.name, model)))
             self._list_models(entry.id)

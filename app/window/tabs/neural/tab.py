@@ -20,10 +20,12 @@ from app.window.widgets.pages import Page, Pages
 from app.window.widgets.text import button
 from app.window.workspace import Workspace
 from core import registry
+from core.contextual.senses import ContextReader
+from core.embeddings.table import embedding_table
 from core.hybrid.mixture import Mixture, mix, network_in
 from core.hybrid.race import Race, race
-from core.hybrid.table import embedding_table
 from core.lm.held_out import measure, validation_part
+from core.lm.mixed_model import why_not_mixed
 from core.messages import Message, msg
 from core.neural.architectures import ARCHITECTURES
 from core.neural.settings import NeuralSettings
@@ -35,6 +37,7 @@ from core.project.project import CorpusEntry, ModelEntry
 class NeuralTab(LanguageModelTab[NeuralSettings]):
     title = msg("Neural LM")
     action = msg("Train neural model")
+    other_families = "contextual", "pretrained"
     next_words_page = NextWordsBeside
     about = msg(
         "A neural network reads the text and learns to predict each next word. "
@@ -119,6 +122,13 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
             self.workspace.update(self.workspace.project.add_model(table))
             self.workspace.model_wanted.emit(table.id)
 
+    def imported(self, entry: ModelEntry) -> None:
+        if isinstance(entry.model, ContextReader):
+            self._browse(True)
+            self.sections.setCurrentWidget(self.word_in_context)
+        else:
+            super().imported(entry)
+
     def present(self, model: Any) -> None:
         self.network = network_in(model)
         for page in self.model_pages:
@@ -152,7 +162,8 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
             widget.setVisible(self.model is not None and not self._elsewhere())
         if self.shows_results():  # or the page in front would be passed along to the last
             for page, able in (
-                *((page, self.model) for page in self.model_pages),
+                *((page, self.model) for page in self.model_pages if page is not self.mixture),
+                (self.mixture, self.model and not why_not_mixed(self.model, self.model)),
                 (self.inside, self.network),
                 (self.training, self.network or self.making.busy),
             ):

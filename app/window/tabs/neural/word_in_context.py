@@ -9,6 +9,7 @@ from app.i18n import shown, tr
 from app.window.jobs import Lane, Task
 from app.window.widgets import dialogs
 from app.window.widgets.choice import Choice
+from app.window.widgets.host import request_save
 from app.window.widgets.layout import row, split
 from app.window.widgets.pages import Page
 from app.window.widgets.placeholder import Placeholder
@@ -56,7 +57,11 @@ class WordInContextPage(Page[object]):
         counts = ((tr("Groups: {count}", count=n), n) for n in range(1, MOST_GROUPS + 1))
         self.groups.offer([(tr("Auto groups"), None), *counts])
         self.groups.activated.connect(self._regroup)
-        actions = {tr("Train LSTMs both ways"): self.train, tr("Remove this model…"): self.remove}
+        actions = {
+            tr("Train LSTMs both ways"): self.train,
+            tr("Export this model…"): self.export,
+            tr("Remove this model…"): self.remove,
+        }
         self.tools = row(
             *(self.field, self.models, self.groups, menu_button(tr("More"), actions)),
             stretch=self.field,
@@ -95,6 +100,8 @@ class WordInContextPage(Page[object]):
 
     def train(self) -> None:
         source, settings = self.workspace.project.entry, TwoWaySettings(self._settings())
+        if self._training.busy:
+            return
         if not source:
             self.error.say(msg("Load some text first, in the Corpus tab."))
             return
@@ -116,7 +123,14 @@ class WordInContextPage(Page[object]):
             self.turned_to()
 
         self.error.say()
-        self._training.start(work, done, registry.kind_of(settings).label, can_stop=True)
+        self._training.start(work, done, registry.kind_of(settings).label)
+
+    def export(self) -> None:
+        kinds = {".wbm": tr("Wordbench model")}
+        if (entry := self.chosen) and (
+            path := dialogs.ask_save_path(self, tr("Export model"), entry.name, kinds)
+        ):
+            request_save(self, path, lambda _: registry.save_model(entry.model, path))
 
     def remove(self) -> None:
         entry = self.chosen
