@@ -163,7 +163,8 @@ def main(setting: Setting) -> None:
     header = ["Method", "Dimensions", "Wordbench", "gensim", "Ratio"]
     runs = {(name, dim): contest(setting, name, dim) for name in RECIPES for dim in DIMENSIONS}
     table([*header, *ENGLISH], *(row for row, _ in runs.values()))
-    table([*header, *CHINESE], *(contest(setting, name, 100, "zh")[0] for name in RECIPES))
+    chinese = (contest(setting, name, 100, "zh")[0] for name in ("Skip-gram", "CBOW"))
+    table([*header, *CHINESE], *chinese)
     rows = [counting(setting, method, runs["Skip-gram", 100][1]) for method in ("glove", "svd")]
     table(["Method", "Wordbench", "Of gensim's skip-gram time", *ENGLISH], *rows)
     for part in (loading, panning):

@@ -1,4 +1,3 @@
-import gc
 import os
 
 import pytest
@@ -30,9 +29,7 @@ def own_folders(cache, tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def speller(cache):
-    speller = Speller(load_english(cache, Progress()), load_chinese(cache, Progress()))
-    gc.freeze()  # so that the collection after each window test need not walk its word lists
-    return speller
+    return Speller(load_english(cache, Progress()), load_chinese(cache, Progress()))
 
 
 @pytest.fixture(scope="session")

@@ -139,7 +139,8 @@ def _first_pair(rows: list[Line], first: int, width: int) -> int:
     """Its place: below the header, or else below any title."""
     top = [cells for _, cells in rows[:_MOST_TITLE_LINES]]
     for place, cells in enumerate(top):
-        if sum(len(one) > 1 and bool(_HEADING.fullmatch(one)) for one in cells[first:][:2]) == 2:
+        named = all(map(_HEADING.fullmatch, cells[first:][:2]))
+        if named and not all(map(_NUMBER.fullmatch, _filled(cells[first + 2 :]))):
             return place + 1
     fitting = (at for at, cells in enumerate(top) if len(cells) == width and _has_score(cells))
     return next(fitting, 0)

@@ -36,7 +36,7 @@ def wordbench(capsys, tmp_path, monkeypatch):
 def test_ctrl_c_keeps_the_model_and_resume_finishes_it(wordbench, monkeypatch):
     line = "neural train.txt --valid valid.txt --epochs 2 --arch rnn"
     wordbench(f"{line} -o whole", *SMALL)
-    pressed = []
+    pressed, before = [], signal.getsignal(signal.SIGINT)
 
     def press(_, fraction, stage):
         if fraction > 0.5 and not pressed:
@@ -45,7 +45,7 @@ def test_ctrl_c_keeps_the_model_and_resume_finishes_it(wordbench, monkeypatch):
     monkeypatch.setattr(output.ProgressLine, "__call__", press)
     stopped = wordbench(f"{line} -o m", *SMALL)
     assert stopped["checkpoint"] == "m.checkpoint" and stopped["epochs"] < 1.3
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    assert signal.getsignal(signal.SIGINT) is before
     resumed = wordbench("neural train.txt --valid valid.txt -o m --resume m --threads 1")
     assert "checkpoint" not in resumed and not Path("m.checkpoint").exists()
     whole, ours = (registry.load_model(Path(name)).curve for name in ("whole", "m"))

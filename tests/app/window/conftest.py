@@ -15,6 +15,7 @@ def nothing_leaks(qapp):
     """Every Qt test must leave no thread and no widget behind."""
     threads = set(threading.enumerate())
     gc.disable()  # as in the app, garbage is collected on this thread alone
+    gc.freeze()  # so that the collection afterwards need not walk torch and the other libraries
     yield
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()

@@ -20,6 +20,7 @@ from app.window.widgets.form import SettingsForm
 from core.explanation import Explanation, Step
 from core.messages import msg
 from core.neural.settings import NeuralSettings
+from core.pretrained.settings import SUGGESTED
 from core.registry import KINDS
 from core.text.files import ENCODINGS
 from tests.app.window.driver import LEFT, Driver, rows
@@ -125,4 +126,5 @@ def test_every_string_on_show_goes_through_the_catalogue(
     plain = {text for text in texts if "⟦" not in text and re.search("[A-Za-z]{3}", text)}
     assert len(texts) > 300
     data = {story_folder.name, *ENCODINGS, *(path.name for path in story_folder.iterdir())}
+    data |= {one.name for one in SUGGESTED}
     assert plain - data <= {"Float", "Close", "Scroll Left", "Scroll Right"}  # Qt translates those

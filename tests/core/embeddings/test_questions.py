@@ -120,7 +120,7 @@ def test_the_smallest_and_flattest_maps_are_finite(model, method, colour, matrix
 
 
 def test_shared_contexts_and_pairs_come_from_real_sentences(corpus_c):
-    model = train(corpus_c, EmbeddingSettings(window=1, epochs=1), Progress())
+    model = train(corpus_c, EmbeddingSettings(window=1, epochs=1, subsample=0.001), Progress())
     usage = Usage(model, corpus_c)
     (table,) = usage.shared(model.find("mice"), model.find("voles"))
     assert table.rows == (("hunt", 1, 1),)
