@@ -16,7 +16,6 @@ from core.text.spool import Spool
 
 _WORK_PER_PASSAGE = 100_000_000  # tokens × dimensions × rows that each touches: some 15 ms
 _FEWEST_PASSAGES = 200
-_SHARING = 4  # uses of a negative sample; in skip-gram a window's words already share it
 _LONGEST_PASSAGE = 50_000
 _RUN = 1000  # a passage joins runs of so many tokens from all over, so that no one topic sways it
 
@@ -37,7 +36,8 @@ def train(
         )
     random = np.random.default_rng(settings.seed)
     negatives = settings.negatives * (settings.objective == "negative")
-    sharing = 1 if settings.method == "skipgram" else _SHARING
+    # Uses of a negative sample: more if it is long to fetch. In skip-gram a window shares it.
+    sharing = 1 if settings.method == "skipgram" else 4 * min(max(dim // 64, 1), 4)
     sampler = Sampler(counts, settings.subsample or 0, settings.reach, negatives, sharing)
     paths, method = paths_for(settings.objective, counts), PREDICTING.index(settings.method)
     rows = words if settings.objective == "softmax" else settings.reach * (negatives + 1 or 12)
