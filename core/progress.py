@@ -69,7 +69,7 @@ class Progress:
         """Report the share done, from 0 to 1, and the stage if a new one begins."""
         self.check()
         if self._on_update:
-            self._on_update(self._start + self._span * min(fraction, 1.0), stage)
+            self._on_update(float(self._start + self._span * min(fraction, 1.0)), stage)
 
     @property
     def watched(self) -> bool:
