@@ -36,8 +36,8 @@ def train(
         )
     random = np.random.default_rng(settings.seed)
     negatives = settings.negatives * (settings.objective == "negative")
-    # Uses of a negative sample: more if it is long to fetch. In skip-gram a window shares it.
-    sharing = 1 if settings.method == "skipgram" else 4 * min(max(dim // 64, 1), 4)
+    # Uses of a negative sample: more if it is long to fetch. In skip-gram, each is a window's.
+    sharing = min(max(dim // 64, 1), 4) * (1 if settings.method == "skipgram" else 4)
     sampler = Sampler(counts, settings.subsample or 0, settings.reach, negatives, sharing)
     paths, method = paths_for(settings.objective, counts), PREDICTING.index(settings.method)
     rows = words if settings.objective == "softmax" else settings.reach * (negatives + 1 or 12)
