@@ -1,0 +1,1 @@
+"""Translation: sentence pairs, networks from sequence to sequence, and their judging."""

@@ -1,0 +1,1 @@
+"""The encoder-decoders, each readable beside its paper."""
