@@ -35,6 +35,8 @@ from core.settings import Settings
 from core.storage.arrays import damaged, holds_arrays, load_arrays, save_arrays
 from core.text.corpus import Corpus
 from core.text.settings import TokenSettings
+from core.translation.pairs import Pairs
+from core.translation.settings import TranslatorSettings
 
 _USUAL = TokenSettings()
 
@@ -99,6 +101,14 @@ KINDS = (
         "core.contextual.two_way:TwoWayModel",
         "contextual",
     ),
+    Kind(
+        "translator",
+        msg("Translator"),
+        TranslatorSettings,
+        "core.translation.train:train",
+        "core.translation.model:Translator",
+        "translation",
+    ),
 )
 
 
@@ -106,9 +116,10 @@ def kind_of(settings: Settings) -> Kind:
     return next(kind for kind in KINDS if isinstance(settings, kind.settings))
 
 
-def train(corpus: Corpus, settings: Settings, progress: Progress, **extras: Any) -> Any:
+def train(corpus: Corpus | Pairs, settings: Settings, progress: Progress, **extras: Any) -> Any:
     """Train the kind of model that the settings describe. `extras` go to its trainer."""
-    claim_memory(corpus, settings.resolved(corpus), progress)
+    if isinstance(corpus, Corpus):  # the size of pairs is known only once they are cut
+        claim_memory(corpus, settings.resolved(corpus), progress)
     return resolve_name(kind_of(settings).trainer)(corpus, settings, progress, **extras)
 
 
@@ -151,7 +162,9 @@ def load_language_model(path: Path, progress: Progress, tokens: TokenSettings = 
     else:
         model = load_model(path) if holds_arrays(path) else _read_arpa(path, progress, tokens)
     if not isinstance(model, LanguageModel):
-        if kind_of(model.record.settings).family != "embeddings":
+        if (family := kind_of(model.record.settings).family) == "translation":
+            raise UserError(msg("{path} holds a translator, not a language model.", path=path))
+        if family != "embeddings":
             raise UserError(
                 msg("{path} reads both ways, so it cannot predict the next word.", path=path)
             )

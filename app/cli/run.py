@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from app import __version__
 from app.cli import (
+    comparison,
     documents,
     embeddings,
     explore,
@@ -18,6 +19,7 @@ from app.cli import (
     pretrained,
     spelling,
     text,
+    translation,
 )
 from app.cli.flags import positive
 from app.cli.output import ProgressLine, warn
@@ -29,7 +31,7 @@ COMMANDS = [
     command
     for module in (
         *(text, explore, ngrams, neural, language_models),
-        *(pretrained, spelling, documents, embeddings),
+        *(pretrained, spelling, documents, embeddings, translation, comparison),
     )
     for command in module.COMMANDS
 ]

@@ -13,7 +13,9 @@ from app.i18n import shown, tr
 from app.window.job_bar import JobBar
 from app.window.menus import add_menus
 from app.window.projects import Projects
+from app.window.report import Report
 from app.window.tabs.base import Tab
+from app.window.tabs.compare.tab import CompareTab
 from app.window.tabs.corpus.tab import CorpusTab
 from app.window.tabs.documents.tab import DocumentsTab
 from app.window.tabs.editor.tab import EditorTab
@@ -21,6 +23,7 @@ from app.window.tabs.embeddings.tab import EmbeddingsTab
 from app.window.tabs.models import ModelTab
 from app.window.tabs.neural.tab import NeuralTab
 from app.window.tabs.ngrams.tab import NgramsTab
+from app.window.tabs.translate.tab import TranslateTab
 from app.window.theme import apply_theme
 from app.window.why import WhyPane
 from app.window.widgets.choice import Choice
@@ -50,6 +53,7 @@ class MainWindow(QMainWindow):
         self.job_bar = JobBar(self.workspace.jobs)
         self.statusBar().addPermanentWidget(self.job_bar, 1)
         self.statusBar().setSizeGripEnabled(False)
+        self.report = Report(self)
         add_menus(self)
 
         self.workspace.saved.connect(self.job_bar.status.setText)
@@ -153,9 +157,11 @@ class MainWindow(QMainWindow):
         self.corpus, self.ngrams = CorpusTab(workspace), NgramsTab(workspace)
         self.editor, self.documents = EditorTab(workspace), DocumentsTab(workspace)
         self.embeddings, self.neural = EmbeddingsTab(workspace), NeuralTab(workspace)
+        self.translate, self.compare = TranslateTab(workspace), CompareTab(workspace)
         self._all_tabs: list[Tab] = [
             *(self.corpus, self.ngrams, self.editor),
             *(self.documents, self.embeddings, self.neural),
+            *(self.translate, self.compare),
         ]
         self.tabs = QTabWidget()
         for tab in self._all_tabs:

@@ -72,6 +72,8 @@ def _add_file_menu(window: "MainWindow") -> None:
     place_shortcuts()
     menu.addSeparator()
     _add(menu, tr("&Export the table on show…"), window.export_table, "Ctrl+E")
+    _add(menu, tr("Add to the re&port"), window.report.add, "Ctrl+R")
+    _add(menu, tr("E&xport a report…"), window.report.export, "Ctrl+Shift+R")
     menu.addSeparator()
     _add(menu, tr("&Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 

@@ -21,6 +21,7 @@ class Workspace(QObject):
     files_wanted = Signal()
     word_wanted = Signal(object, str)  # how to look it up, and the word
     model_wanted = Signal(str)  # the id of a model, to be shown in its tab
+    report_wanted = Signal()
     saved = Signal(str)  # a line that says which file was written
     explanation_wanted = Signal(object, object)
 

@@ -1,6 +1,5 @@
 """A trained network as a language model."""
 
-import dataclasses
 import functools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -24,7 +23,6 @@ from core.neural.settings import NeuralSettings
 from core.neural.softmax import log_probabilities
 from core.neural.threads import torch_threads
 from core.neural.training.curve import Curve
-from core.neural.training.settings import TrainingSettings
 from core.progress import Progress
 from core.text.reading import Reading
 from core.text.vocabulary import Vocabulary
@@ -59,16 +57,6 @@ class NeuralModel(SymbolModel):
     @property
     def weight_count(self) -> int:
         return sum(weight.numel() for weight in self.network.parameters())
-
-    def next_settings(self, wanted: TrainingSettings, resuming: bool) -> NeuralSettings:
-        """For more training: the run that was stopped, or else one of the length that is wanted."""
-        ours = dataclasses.replace(self.record.settings, device=wanted.device)
-        if resuming:
-            return ours
-        rate = wanted.learning_rate or ours.learning_rate
-        return ours.updated(
-            {"minutes": wanted.minutes, "epochs": wanted.epochs, "learning_rate": rate}
-        )
 
     def start(self) -> Context:
         return self._start

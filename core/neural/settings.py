@@ -8,13 +8,16 @@ from typing import Self
 from core.lm.settings import UNITS, LanguageModelSettings
 from core.messages import UserError, msg
 from core.neural.architectures import ARCHITECTURES
-from core.neural.training.settings import MOST_AUTOMATIC_EPOCHS, TrainingSettings
+from core.neural.training.settings import (
+    MOST_AUTOMATIC_EPOCHS,
+    PRODUCTS_PER_MINUTE,
+    TrainingSettings,
+)
 from core.settings import setting
 from core.text.corpus import Corpus
 
 SAMPLED_WORDS = 600
 """About how many words a step's softmax runs over, if the vocabulary has many more."""
-_PRODUCTS_PER_MINUTE = 1e12  # of a weight with a token, forward and back, on a laptop
 _FEWEST_BATCHES = 25
 
 
@@ -149,7 +152,7 @@ class NeuralSettings(TrainingSettings, _NetworkSettings):
     def fitted(self, tokens: int, symbols: int, speed: float = 1.0) -> Self:
         """With the automatic values chosen. `speed` compares the hardware with a laptop's."""
         architecture = ARCHITECTURES[self.arch]
-        work = _PRODUCTS_PER_MINUTE * self.minutes * speed
+        work = PRODUCTS_PER_MINUTE * self.minutes * speed
         if self.epochs:  # the same on any machine
             work = 1e6 * self.epochs * tokens
         # More time buys a wider network, as far as the text can feed it.

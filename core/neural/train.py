@@ -25,7 +25,6 @@ from core.progress import Progress
 from core.text.corpus import Corpus
 from core.text.reading import Reading
 
-_GPU_SPEED = 8  # beside a laptop's processor, at these small sizes
 _EXAMPLE_LENGTHS = {"word": 16, "character": 40}
 
 
@@ -46,7 +45,7 @@ def train(
 
     The time given runs from the first step, or from `started`, a monotonic time. `rival` gives a
     model with the same symbols, whose loss is the line to beat. A stopped run hands its checkpoint
-    to `keep`. To go on from a `previous` model, give the settings that its `next_settings` makes.
+    to `keep`. To go on from a `previous` model, give its settings, `continued`.
     """
     progress.update(0, msg("Building the vocabulary"))
     settings = settings.resolved(corpus)
@@ -78,8 +77,7 @@ def train(
         curve = curve._replace(rival=_loss(rival(symbols), sample))
 
     with working_together(settings.device, progress.threads) as team:
-        speed = team.size * (_GPU_SPEED if team.device.type == "cuda" else 1)
-        settings = settings.fitted(len(ids), len(symbols), speed)
+        settings = settings.fitted(len(ids), len(symbols), team.speed)
         record = record_of(corpus, settings)
 
         def write(network: Network) -> str:

@@ -157,6 +157,7 @@ def smoothed(
     settings = record.settings
     chosen = tuning.values if tuning else settings.chosen
     shares, weights, parameters = smooth(counts, METHODS[settings.smoothing], chosen, progress)
-    facts = {"parameters": parameters} | ({"tuning": vars(tuning)} if tuning else {})
+    facts: dict = {"parameters": parameters} | ({"tuning": vars(tuning)} if tuning else {})
+    facts |= {name: record.facts[name] for name in ("seconds",) if name in record.facts}
     kind = kind or (TextbookModel if settings.textbook else NgramModel)
     return kind(symbols, counts, shares, weights, dataclasses.replace(record, facts=facts))

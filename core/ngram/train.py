@@ -1,6 +1,7 @@
 """Training an n-gram model: read, count, tune, smooth."""
 
 import dataclasses
+import time
 from collections.abc import Iterable
 
 import numpy as np
@@ -29,7 +30,7 @@ def train(
     tuning: Tuning | None = None,
 ) -> NgramModel:
     """If one of `models` has counted this text already, its counts are used again."""
-    settings = settings.resolved(corpus)
+    settings, began = settings.resolved(corpus), time.perf_counter()
     for model in models:
         if isinstance(model, NgramModel) and _has_counted(model, corpus, settings):
             record = dataclasses.replace(model.record, corpus=corpus.name)
@@ -38,7 +39,9 @@ def train(
             )
     record = record_of(corpus, settings)
     symbols, counts = count_corpus(corpus, settings, progress.part(0, 0.75))
-    return _finish(symbols, counts, record, progress.part(0.75, 1), validation, tuning)
+    model = _finish(symbols, counts, record, progress.part(0.75, 1), validation, tuning)
+    facts = {**model.record.facts, "seconds": time.perf_counter() - began}
+    return dataclasses.replace(model, record=dataclasses.replace(model.record, facts=facts))
 
 
 def tune_on_part(corpus: Corpus, settings: NgramSettings, progress: Progress) -> Tuning | None:

@@ -24,15 +24,17 @@ from core.registry import load_model, save_model
 from core.storage.arrays import FORMAT_VERSION, newer
 from core.storage.atomic import is_scratch, write_bytes
 from core.text.corpus import Corpus
+from core.text.pairs import Columns
 from core.text.settings import SplitSettings
 from core.text.split import HeldOut
 from core.text.text_file import Link
 from core.text.word_lists import WordList
+from core.translation.pairs import Direction
 
 INDEX = "project.json"
 LOCK = ".lock"
 SUFFIX = ".wordbench"
-_PARTS = "corpora", "models", "dictionaries", "checkpoints"
+_PARTS = "corpora", "models", "dictionaries", "checkpoints", "pairs"
 _ID = re.compile("[0-9a-f]{32}")
 
 
@@ -67,6 +69,8 @@ def save_project(project: Project, folder: Path, progress: Progress) -> None:
             writers[_file(folder, "checkpoints", model.checkpoint.id)] = model.checkpoint.save
     for words in project.word_lists:
         writers[_file(folder, "dictionaries", words.id)] = words.save
+    if project.pairs:
+        writers[_file(folder, "pairs", project.pairs.columns.id)] = project.pairs.columns.save
 
     for part in _PARTS:
         (folder / part).mkdir(parents=True, exist_ok=True)
@@ -113,6 +117,10 @@ def open_project(folder: Path, progress: Progress) -> Project:
         name, corpus_id = str(record["name"]), str(record["corpus"])
         return ModelEntry(name, model, corpus_id, measured, record["id"], file, checkpoint)
 
+    def direction(file: str, source: str, target: str) -> Direction:
+        columns = Columns.load(_file(folder, "pairs", file))
+        return Direction.of(columns, str(source), str(target))
+
     if not (folder / INDEX).is_file():
         raise UserError(msg("There is no Wordbench project at {path}.", path=folder))
     try:
@@ -131,6 +139,7 @@ def open_project(folder: Path, progress: Progress) -> Project:
             Link(*map(str, link)) if (link := index.get("editor_file")) else None,
             dict(index.get("editor_choices", {})),
             str(index["current"]),
+            direction(**pairs) if (pairs := index.get("pairs")) else None,
         )
     except (KeyError, TypeError, ValueError, RecursionError):
         reason = msg("{path} is not a Wordbench project, or it is damaged.", path=folder)
@@ -168,6 +177,8 @@ def _index(project: Project) -> dict[str, Any]:
             }
             for entry in project.models
         ],
+        "pairs": (pairs := project.pairs)
+        and {"file": pairs.columns.id, "source": pairs.source, "target": pairs.target},
         "dictionary": project.dictionary,
         "word_lists": [words.id for words in project.word_lists],
         "editor_file": project.editor_file,

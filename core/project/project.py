@@ -12,6 +12,7 @@ from core.text.corpus import Corpus
 from core.text.split import HeldOut
 from core.text.text_file import Link
 from core.text.word_lists import WordList
+from core.translation.pairs import Direction
 
 
 def new_id() -> str:
@@ -55,6 +56,7 @@ class Project:
     editor_file: Link | None = None
     editor_choices: Mapping[str, Any] = field(default_factory=dict, compare=False)
     current: str = field(default="", compare=False)  # the id of the corpus entry in use
+    pairs: Direction | None = None  # the sentence pairs to translate
 
     @property
     def entry(self) -> CorpusEntry | None:

@@ -5,6 +5,7 @@ and the likeliest way to cut them counts.
 """
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.kernel import kernel
-from core.spelling.letters import letters_of, unaccented
+from core.spelling.letters import letters_of, piece_code, piece_of, unaccented
 
 LONGEST_PIECE = 3
 COST_UNIT = 0.125  # costs are −ln P, in bytes of this unit
@@ -63,6 +64,24 @@ class Edits:
                 edits.append(Edit(word[i - a : i], typed[j - b : j], math.exp(-COST_UNIT * cost)))
             i, j = i - a, j - b
         return edits[::-1]
+
+    def draw(self, word: str, random: np.random.Generator) -> str:
+        """A word of ASCII letters with one edit, each as often as misspellings have it."""
+        text, codes = f"^{word}$", np.flatnonzero(self.rows)
+        spans = [
+            (a, b)
+            for a in range(len(text))
+            for b in range(a, min(a + LONGEST_PIECE, len(text)) + 1)
+        ]
+        columns = self.columns[[piece_code(text[a:b]) for a, b in spans]]
+        costs = self.costs[np.ix_(self.rows[codes], columns)]
+        chances = (np.exp(-COST_UNIT * costs) * (costs != _NEVER)).ravel()
+        for drawn in random.choice(len(chances), 20, p=chances / chances.sum()).tolist():
+            (a, b), piece = spans[drawn % len(spans)], piece_of(int(codes[drawn // len(spans)]))
+            typed = re.fullmatch(r"\^([a-z']+)\$", text[:a] + piece + text[b:])
+            if typed and typed[1] != word:
+                return typed[1]
+        return word
 
     def _align(self, typed: Sequence[str], words: Sequence[str]) -> tuple[np.ndarray, ...]:
         ours, theirs = letters_of(typed, edges=True), letters_of(words, edges=True)

@@ -34,6 +34,10 @@ def piece_code(piece: str) -> int:
     return sum(int(_CODES[ord(character)]) << 5 * i for i, character in enumerate(piece))
 
 
+def piece_of(code: int) -> str:
+    return "".join(ALPHABET[(code >> at & 31) - 1] for at in range(0, code.bit_length(), 5))
+
+
 def unaccented(word: str) -> str:
     if word.isascii():
         return word

@@ -41,7 +41,7 @@ class Columns:
         """A column by its name in any case, or by its number."""
         names = {str(number): name for number, name in enumerate(self.cells, 1)}
         names |= {name.casefold(): name for name in self.cells}
-        if found := names.get(wanted.strip().casefold()):
+        if found := wanted if wanted in self.cells else names.get(wanted.strip().casefold()):
             return found
         raise UserError(
             msg(
@@ -58,7 +58,9 @@ class Columns:
 
         def is_label(name: str) -> bool:
             cells = self.cells[name][:_SAMPLED]
-            return len({re.sub(r"[\W\d_]", "", cell) for cell in cells} - {""}) < 1 + (len(cells) > 4)
+            return len({re.sub(r"[\W\d_]", "", cell) for cell in cells} - {""}) < 1 + (
+                len(cells) > 4
+            )
 
         return sorted(self.cells, key=is_label)
 
@@ -142,4 +144,6 @@ def _with_first_row(table: Table) -> Table:
 
 
 def _tidy(name: str, table: Table) -> Columns:
-    return Columns(name, {key: [" ".join(c.split()) for c in cells] for key, cells in table.items()})
+    return Columns(
+        name, {key: [" ".join(c.split()) for c in cells] for key, cells in table.items()}
+    )

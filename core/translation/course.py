@@ -1,4 +1,4 @@
-"""The task of a translator: predict each piece of a target from its source and the pieces before."""
+"""The task of a translator: predict each piece of a target from its source and those before."""
 
 import functools
 import math
@@ -69,7 +69,9 @@ class Translating(Course):
         sources = [self._pairs.sources[i] for i in chosen]
         sources = [np.where(random.random(len(s)) < self._hidden[s], UNKNOWN, s) for s in sources]
         batch = Encoded(sources, [self._pairs.targets[i] for i in chosen])
-        summaries, losses, scores = self._losses(batch, Dropout(self._settings.dropout or 0, random))
+        summaries, losses, scores = self._losses(
+            batch, Dropout(self._settings.dropout or 0, random)
+        )
         # The mean of ln P over all pieces needs no N × V array: it is the mean logit, less ln Σ.
         mean = summaries @ self.network.targets.mean(0) + self.network.bias.mean()
         extra = _SMOOTHING * (scores - mean).mean()

@@ -22,6 +22,7 @@ from core.text.tokenizer import tokenize
 from core.text.vocabulary import pack, unpack
 from core.translation.beam import Round, search
 from core.translation.networks.base import EncoderDecoder, padded
+from core.translation.pairs import hashes_of
 from core.translation.results import WIDTH, Candidate, Followed, Stage, Translation
 from core.translation.settings import ARCHITECTURES, LONGEST, TranslatorSettings
 from core.translation.units import WORD, Units, folded, is_chinese
@@ -52,15 +53,22 @@ class Translator:
     def weight_count(self) -> int:
         return sum(weight.numel() for weight in self.network.parameters())
 
+    def has_seen(self, sources: Sequence[str]) -> np.ndarray:
+        return np.isin(hashes_of(sources), self.record.sketch)
+
     def unknown_words(self, text: str) -> list[str]:
         """Those that it was not trained on. In Chinese each character is a word."""
-        return [word for word in dict.fromkeys(WORD.findall(text)) if folded(word) not in self.words]
+        return [
+            word for word in dict.fromkeys(WORD.findall(text)) if folded(word) not in self.words
+        ]
 
     @torch_threads(1)
     def translate(self, text: str, width: int = WIDTH) -> Translation:
         """One sentence, with every step of the search."""
         rounds: list[Round] = []
-        (paths,) = search(self.network, [self._short(self.source, folded(text))], width, Progress(), rounds)
+        (paths,) = search(
+            self.network, [self._short(self.source, folded(text))], width, Progress(), rounds
+        )
 
         def named(some: Sequence) -> list[Candidate]:
             names = self.target.names
@@ -152,6 +160,9 @@ class Translator:
             raise UserError(msg("Type a sentence."))
         if len(ids := units.encode(text)) > LONGEST:
             raise UserError(
-                msg("That is over {limit} pieces. Type one sentence, or translate a file.", limit=LONGEST)
+                msg(
+                    "That is over {limit} pieces. Type one sentence, or translate a file.",
+                    limit=LONGEST,
+                )
             )
         return ids

@@ -35,7 +35,9 @@ class OwnVersion:
     def log_probabilities(self) -> np.ndarray:
         """For each word: given the source, and by the language model alone."""
         sides = self.followed.log_probabilities, self.alone
-        return np.array([[s[at].sum() for s, at in zip(sides, w.places, strict=True)] for w in self.words])
+        return np.array(
+            [[s[at].sum() for s, at in zip(sides, w.places, strict=True)] for w in self.words]
+        )
 
     def explain(self, row: int, side: int) -> Explanation:
         places = self.words[row].places[side]
@@ -46,7 +48,9 @@ class OwnVersion:
         product = working(" × ".join(["{}"] * len(each)), *(one.result for one in each))
         value = math.prod(one.result for one in each)
         steps.append(Step(msg("The product, by the chain rule"), "P", product, value))
-        return Explanation(msg("Probability of “{word}”", word=self.words[row].text), value, tuple(steps))
+        return Explanation(
+            msg("Probability of “{word}”", word=self.words[row].text), value, tuple(steps)
+        )
 
     def explain_total(self, side: int) -> Explanation:
         values = self.log_probabilities[:, side].tolist()

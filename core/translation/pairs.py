@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from core.messages import UserError, msg
+from core.messages import Message, UserError, msg
 from core.text.chinese import simplified
 from core.text.pairs import Columns
 
@@ -66,8 +66,14 @@ class Direction:
         return type(self)(self.columns, source, target)
 
     @property
-    def rows(self) -> int:
-        return len(self.columns.cells[self.source])
+    def key(self) -> str:
+        return f"{self.columns.id} {self.source} {self.target}"
+
+    @functools.cached_property
+    def notes(self) -> list[Message]:
+        sides = self.columns.cells[self.source], self.columns.cells[self.target]
+        halves = sum(bool(a) != bool(b) for a, b in zip(*sides, strict=True))
+        return [msg("Rows left out, with one side empty: {count:,}.", count=halves)] * bool(halves)
 
     @functools.cached_property
     def pairs(self) -> Pairs:
@@ -86,7 +92,9 @@ class Direction:
 def hashes_of(sentences: Sequence[str]) -> np.ndarray:
     """Case, spaces, punctuation and the form of Chinese characters make no difference."""
     lines = simplified("\n".join(sentences)).casefold().split("\n") if sentences else []
-    return np.array([zlib.crc32("".join(filter(str.isalnum, s)).encode()) for s in lines], np.uint32)
+    return np.array(
+        [zlib.crc32("".join(filter(str.isalnum, s)).encode()) for s in lines], np.uint32
+    )
 
 
 def split(pairs: Pairs, test: bool = True) -> Parts:

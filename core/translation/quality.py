@@ -11,7 +11,7 @@ import numpy as np
 from core.explanation import Explanation, Step, working
 from core.messages import Message, UserError, msg
 from core.progress import Progress
-from core.translation.pairs import Pairs, hashes_of
+from core.translation.pairs import Pairs
 from core.translation.units import WORD, is_chinese
 
 _BANDS, _FEWEST_IN_BAND = 5, 25
@@ -56,6 +56,11 @@ class Quality:
             bands.append(Band(int(lengths[own].min()), high, float(lengths[own].mean()), quality))
         return bands
 
+    def of_one(self, at: int) -> "Quality":
+        return Quality(
+            self.pairs.select(np.arange(len(self.pairs)) == at), [self.outputs[at]], self.chinese
+        )
+
     def worked_out(self) -> "Quality":
         """So that no figure is left for the window's thread."""
         _ = self.bleu, self.chrf, [band.quality.bleu for band in self.bands]
@@ -70,7 +75,9 @@ class Quality:
             label = msg("Its {n}-grams that the reference has too", n=n)
             if total and not right:
                 label = msg("No {n}-gram matches, so a small share stands in for 0", n=n)
-            steps.append(Step(label, f"p{n}", working("{} / {}", right, total) * bool(right), share / 100))
+            steps.append(
+                Step(label, f"p{n}", working("{} / {}", right, total) * bool(right), share / 100)
+            )
         short = 0 < found.sys_len < found.ref_len
         penalty = working("exp(1 − {} / {})", found.ref_len, found.sys_len) * short
         whole = working("100 × {} × ({} × {} × {} × {})^0.25", found.bp, *(s.value for s in steps))
@@ -88,7 +95,12 @@ class Quality:
         steps = [
             Step(msg("Its runs of 1 to 6 characters that the reference has too"), "P", "", p),
             Step(msg("The reference's runs that it has too"), "R", "", r),
-            Step(msg("Their mean, in which R counts more"), "100 × 5 P R / (4 P + R)", whole, self.chrf),
+            Step(
+                msg("Their mean, in which R counts more"),
+                "100 × 5 P R / (4 P + R)",
+                whole,
+                self.chrf,
+            ),
         ]
         return self._explanation(msg("chrF"), steps, signature)
 
@@ -119,8 +131,8 @@ class Quality:
 
 def judge(models: Sequence[Any], test: Pairs, progress: Progress) -> list[Quality]:
     """Translators on the same pairs: those of `test` that none of them was trained on."""
-    seen = np.concatenate([model.record.sketch for model in models])
-    if not len(test := test.select(~np.isin(hashes_of(test.sources), seen))):
+    seen = np.any([model.has_seen(test.sources) for model in models], 0)
+    if not len(test := test.select(~seen)):
         raise UserError(msg("There are no held-out pairs that the model was not trained on."))
     found = []
     for done, model in enumerate(models):

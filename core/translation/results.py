@@ -48,8 +48,15 @@ class Translation:
         tables = tuple(self._table(number, one) for number in range(len(one.ids)))
         mean = working("{} / {}", one.log_probability, len(one.ids))
         steps = (
-            Step(msg("By the chain rule"), "L = Σ ln P(yₜ | y₁ … yₜ₋₁, source)", "", one.log_probability),
-            Step(msg("For each of its pieces, or the shortest would win"), "L / T", mean, one.score),
+            Step(
+                msg("By the chain rule"),
+                "L = Σ ln P(yₜ | y₁ … yₜ₋₁, source)",
+                "",
+                one.log_probability,
+            ),
+            Step(
+                msg("For each of its pieces, or the shortest would win"), "L / T", mean, one.score
+            ),
         )
         note = msg(
             "Each step extends every open path by every piece, and keeps the likeliest. ✕ marks "
@@ -87,7 +94,12 @@ class Followed:
         steps = (
             Step(msg("Its score, given the source and the pieces before it"), "z", "", z),
             Step(msg("All pieces' scores together"), "Z = ln Σ exp(z)", "", total),
-            Step(msg("The softmax"), "exp(z − Z)", working("exp({} − {})", z, total), math.exp(z - total)),
+            Step(
+                msg("The softmax"),
+                "exp(z − Z)",
+                working("exp({} − {})", z, total),
+                math.exp(z - total),
+            ),
         )
         headers = msg("Piece"), "P"
         tables = [Table(msg("The likeliest here"), headers, tuple(self.rivals[at]))]

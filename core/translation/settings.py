@@ -47,7 +47,7 @@ class _NetworkSettings(Settings):
         msg("Architecture"),
         msg(
             "A plain network must hold the whole source in one vector. With attention it can look "
-            "back at each word. The Transformer is all attention, and needs the most pairs and time."
+            "back at each word. The Transformer is all attention, and needs the most pairs."
         ),
         choices={name: one.label for name, one in ARCHITECTURES.items()},
     )

@@ -33,16 +33,20 @@ def train(
     progress: Progress,
     validation: Pairs,
     *,
+    key: str = "",
     started: float | None = None,
     previous: Translator | None = None,
     checkpoint: Checkpoint | None = None,
     keep: Callable[[Checkpoint], object] | None = None,
 ) -> Translator:
-    """Publishes a `Curve` as it goes. The options are those of a neural language model."""
+    """Publishes a `Curve` as it goes. `key` is that of the pairs' `Direction` in a project.
+
+    The other options are those of a neural language model.
+    """
     if previous and previous.record.fingerprint != pairs.fingerprint:
         raise UserError(
             msg(
-                "Training can go on only with the pairs and direction that it began with: “{name}”.",
+                "Training can go on only with its first pairs and direction: “{name}”.",
                 name=previous.record.corpus,
             )
         )
@@ -51,7 +55,9 @@ def train(
     source, target = (
         (previous.source, previous.target)
         if previous
-        else (Units.learn(side, settings.unit, settings.pieces) for side in (sources, pairs.targets))
+        else (
+            Units.learn(side, settings.unit, settings.pieces) for side in (sources, pairs.targets)
+        )
     )
     encoded = _encoded(pairs, source, target, progress)
     if not encoded.sources:
@@ -59,7 +65,9 @@ def train(
             msg("Every pair is over {limit} pieces long. Give one sentence a row.", limit=LONGEST)
         )
     step = len(validation) // _MOST_CHECKED + 1
-    checked = _encoded(validation.select(np.arange(len(validation)) % step == 0), source, target, progress)
+    checked = _encoded(
+        validation.select(np.arange(len(validation)) % step == 0), source, target, progress
+    )
     tokens = int(encoded.lengths[1].sum())
     claim_for((tokens, len(target), 0), settings, progress)
     facts = dict(previous.record.facts) if previous else {}
@@ -87,13 +95,16 @@ def train(
         "checked on": validation.fingerprint,
         "seconds": facts.get("seconds", 0.0) + time.monotonic() - began,
         "longest": int(np.quantile(encoded.lengths[0], 0.99)),
+        "pairs": key,
         "too long": len(pairs) - len(encoded.sources),
     }
     sketch = np.unique(hashes_of(pairs.sources))
     record = Record(settings, TokenSettings(), pairs.name, pairs.fingerprint, sketch)
     words = frozenset(word for text in sources for word in WORD.findall(text))
     assert isinstance(after.network, EncoderDecoder)
-    return Translator(dataclasses.replace(record, facts=facts), source, target, words, after.network)
+    return Translator(
+        dataclasses.replace(record, facts=facts), source, target, words, after.network
+    )
 
 
 def _encoded(pairs: Pairs, source: Units, target: Units, progress: Progress) -> Encoded:

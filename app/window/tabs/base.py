@@ -69,6 +69,13 @@ class Tab(Host):
         """Until there is an entry, hold the focus where no key changes a setting."""
         (self.entry if self.entry and self.entry.isVisible() else self.pages).setFocus()
 
+    def provenance(self) -> list[tuple[str, str]]:
+        """What a report says of where the results came from."""
+        corpus = self.workspace.corpus
+        return (
+            [(tr("Corpus"), corpus.name), (tr("Fingerprint"), corpus.fingerprint)] if corpus else []
+        )
+
     def task(self, lane: Lane) -> Task:
         """A task whose failures show in this tab, until the next long job starts."""
         task = Task(self.workspace.jobs, lane, self)

@@ -26,6 +26,7 @@ class DerivedTab(Tab, Generic[AnySettings]):
         self.form = SettingsForm(defaults)
         self.main_button = button(shown(self.action), self.start, "main")
         self.origin = ElidedLabel(role="muted")
+        self.above: list[QWidget] = []  # in the sidebar, over the settings
         self.making = self.task(lane)
         self.making.busy_changed.connect(self.refresh)
         workspace.changed.connect(self.refresh)
@@ -41,12 +42,19 @@ class DerivedTab(Tab, Generic[AnySettings]):
         )
         self.results = results
         sidebar = [Label(tr("Settings"), "heading"), self.form, self.main_button, *extras]
-        self.build(sidebar, self.no_corpus, self.ready, results)
+        self.build([*self.above, *sidebar], self.no_corpus, self.ready, results)
         self.refresh()
 
     def make(self, source: CorpusEntry, settings: AnySettings) -> None:
         """Start the job, on `self.making`."""
         raise NotImplementedError
+
+    def has_source(self) -> bool:
+        """Whether there is anything to make results from."""
+        return self.workspace.corpus is not None
+
+    def provenance(self) -> list[tuple[str, str]]:
+        return [*super().provenance(), (tr("Settings"), self.origin.text())]
 
     def shows_results(self) -> bool:
         raise NotImplementedError
@@ -62,9 +70,9 @@ class DerivedTab(Tab, Generic[AnySettings]):
             self.make(source, self.form.settings())
 
     def refresh(self) -> None:
-        corpus = self.workspace.corpus
+        able = self.has_source()
         for widget in (self.main_button, *self.ready.buttons):
-            widget.setEnabled(corpus is not None and not self.making.busy)
-        waiting = self.ready if corpus else self.no_corpus
+            widget.setEnabled(able and not self.making.busy)
+        waiting = self.ready if able else self.no_corpus
         self.pages.setCurrentWidget(self.results if self.shows_results() else waiting)
         self.notice.say(*self.notes())

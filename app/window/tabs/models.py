@@ -88,6 +88,16 @@ class ModelTab(DerivedTab[AnySettings]):
     def shows_results(self) -> bool:
         return self.model is not None
 
+    def provenance(self) -> list[tuple[str, str]]:
+        if not self.model:
+            return []
+        record = self.model.record
+        made = [
+            (tr("Trained on"), record.corpus),
+            (tr("Training text's fingerprint"), record.fingerprint),
+        ]
+        return [*made * bool(record.fingerprint), (tr("Settings"), self.origin.text())]
+
     def notes(self) -> list[Message]:
         entry, corpus = self.chosen, self.workspace.corpus
         if not entry or not corpus or entry.corpus_id in ("", corpus.id):

@@ -59,6 +59,7 @@ def _short(value: float) -> str:
 class HeatMap(QAbstractScrollArea):
     cell_selected = Signal(int, int)
     row_activated = Signal(int)
+    margins = 10, 6  # the room for the names of rows and of columns, in lines
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -116,6 +117,9 @@ class HeatMap(QAbstractScrollArea):
     def save(self) -> None:
         save_picture(self, self.viewport().size(), self._draw)
 
+    def draw_behind(self, painter: QPainter, rows: range, columns: range) -> None:
+        """Whatever belongs under the cells in view and their names."""
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             self._draw(painter)
@@ -137,16 +141,16 @@ class HeatMap(QAbstractScrollArea):
         self.viewport().update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (cell := self._cell_at(event)):
+        if event.button() == Qt.MouseButton.LeftButton and (cell := self.cell_at(event)):
             self.select(*cell)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if cell := self._cell_at(event):
+        if cell := self.cell_at(event):
             self.row_activated.emit(cell[0])
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.tip.hide()
-        if (cells := self.cells) and (cell := self._cell_at(event)):
+        if (cells := self.cells) and (cell := self.cell_at(event)):
             row, column = cell
             value = cells.block(range(row, row + 1), range(column, column + 1)).item()
             names = cells.row_name(row)[:40], cells.column_name(column)[:40], _short(value)
@@ -168,7 +172,8 @@ class HeatMap(QAbstractScrollArea):
     def _origin(self) -> QPoint:
         """Of the first cell. The names lie to its left and above it."""
         em = self.fontMetrics().height()
-        return (QPoint(10 * em, 2 * em + 6), QPoint(10 * em, 6 * em), QPoint(1, 1))[self.zoom]
+        left, top = (em * lines for lines in self.margins)
+        return (QPoint(left, 2 * em + 6), QPoint(left, top), QPoint(1, 1))[self.zoom]
 
     def _fit(self) -> None:
         if self.cells:
@@ -193,7 +198,7 @@ class HeatMap(QAbstractScrollArea):
         )
         return rows, columns
 
-    def _cell_at(self, event: QMouseEvent) -> tuple[int, int] | None:
+    def cell_at(self, event: QMouseEvent) -> tuple[int, int] | None:
         """Over a name, it is the first cell in view of that row or column."""
         if not self.cells:
             return None
@@ -210,6 +215,7 @@ class HeatMap(QAbstractScrollArea):
             return
         painter.setFont(self.font())
         rows, columns = self._in_view()
+        self.draw_behind(painter, rows, columns)
         block = self.cells.block(rows, columns)
         sizes = np.abs(block) / (self.cells.largest or 1)
         opacities = np.maximum(_STRONGEST * np.sqrt(sizes), _FAINTEST)  # so that small ones show

@@ -136,7 +136,7 @@ class _Cells(QStyledItemDelegate):
         super().paint(painter, option, index)
         if (share := index.data(_BAR)) is not None:
             area = option.rect.adjusted(4, 5, -option.fontMetrics.horizontalAdvance("0.000000"), -5)
-            area.setWidth(max(round(area.width() * share), 1))
+            area.setWidth(max(round(area.width() * min(share, 1)), 1))
             painter.fillRect(area, tint(colours().accent, 0.65))
 
 
@@ -227,6 +227,12 @@ class DataTable(QTableView):
         parts = map(selection.at, range(selection.count()))
         ranges = sorted((part.top(), part.bottom() + 1) for part in parts)
         return np.concatenate([self._model.order[slice(*span)] for span in [(0, 0), *ranges]])
+
+    def texts(self, most: int) -> tuple[list[str], list[list[str]]]:
+        """The headers and the first rows, as they are shown."""
+        columns = self._model.columns
+        rows = [[one.text(one.at(row)) for one in columns] for row in self._model.order[:most]]
+        return [one.header for one in columns], rows
 
     def copy(self) -> None:
         rows = _cells(self._model.columns, self.selected_rows())

@@ -9,6 +9,7 @@ from core.messages import msg
 from core.neural.layers import Layer, layer
 from core.neural.settings import NeuralSettings
 from core.neural.training.dropout import NO_DROPOUT, Dropout
+from core.neural.training.start import start_weights
 
 Memory = tuple[Tensor, ...]
 """What a network keeps of the text so far. Each part has the batch as its second dimension."""
@@ -42,17 +43,7 @@ class Network(nn.Module):
         return [self.embeddings if self.outputs is None else self.outputs]
 
     def reset(self, log_frequencies: Tensor, random: torch.Generator) -> None:
-        """Start as the unigram model, so that no step is spent on learning word frequencies."""
-        with torch.no_grad():
-            for name, weight in self.named_parameters():
-                if name in ("embeddings", "outputs"):
-                    weight.uniform_(-0.1, 0.1, generator=random)
-                elif weight.ndim > 1:
-                    bound = weight.shape[1] ** -0.5
-                    weight.uniform_(-bound, bound, generator=random)
-                elif "bias" in name:
-                    weight.zero_()
-            self.bias.copy_(log_frequencies)
+        start_weights(self, log_frequencies, random)
 
     def read(self, ids: Tensor, memory: Memory = ()) -> tuple[Tensor, Memory]:
         """As `forward`, from T × B ids."""

@@ -1,11 +1,13 @@
 """What the user chooses for a training run, whatever the network learns."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from core.messages import msg
 from core.settings import Settings, setting
 
 MOST_AUTOMATIC_EPOCHS = 30
+PRODUCTS_PER_MINUTE = 1e12  # of a weight with a token, forward and back, on a laptop
 
 
 @dataclass(frozen=True)
@@ -51,3 +53,13 @@ class TrainingSettings(Settings):
         choices={"automatic": msg("Automatic"), "cpu": msg("Processor")},
         advanced=True,
     )
+
+    def continued(self, wanted: "TrainingSettings", resuming: bool) -> Self:
+        """For more training: the run that was stopped, or else one of the length that is wanted."""
+        ours = self.updated({"device": wanted.device})
+        if resuming:
+            return ours
+        rate = wanted.learning_rate or ours.learning_rate
+        return ours.updated(
+            {"minutes": wanted.minutes, "epochs": wanted.epochs, "learning_rate": rate}
+        )

@@ -10,12 +10,18 @@ from torch import distributed, nn
 
 from core.neural.threads import torch_threads
 
+_GPU_SPEED = 8  # beside a laptop's processor, at these small sizes
+
 
 @dataclass(frozen=True)
 class Team:
     device: torch.device
     rank: int = 0
     size: int = 1
+
+    @property
+    def speed(self) -> float:
+        return self.size * (_GPU_SPEED if self.device.type == "cuda" else 1)
 
     def share(self, module: nn.Module) -> nn.Module:
         """The module, with its gradients averaged over the team."""

@@ -1,4 +1,4 @@
-"""Recurrent encoder-decoders: plain (Sutskever et al., 2014), and attending (Luong et al., 2015)."""
+"""Recurrent networks: plain (Sutskever et al., 2014), and attending (Luong et al., 2015)."""
 
 import torch
 from torch import Tensor, nn

@@ -39,7 +39,9 @@ class Layer(nn.Module):
         self.normal = nn.LayerNorm(size)
         self.widen, self.narrow = nn.Linear(size, 2 * size), nn.Linear(2 * size, size)
 
-    def attend(self, x: Tensor, cached: Tensor, seen: Tensor, drop: Dropout) -> tuple[Tensor, Tensor]:
+    def attend(
+        self, x: Tensor, cached: Tensor, seen: Tensor, drop: Dropout
+    ) -> tuple[Tensor, Tensor]:
         normal = self.own.normal(x)
         cached = torch.cat([cached, self.own.keys_values(normal)], 1)
         return x + drop(self.own(normal, cached, seen)[0], 0.7), cached
@@ -49,7 +51,7 @@ class Layer(nn.Module):
 
 
 class Transformer(EncoderDecoder):
-    """Its state is the source's mask; then each layer's keys and values, the source's and its own."""
+    """Its state is the source's mask, then each layer's keys and values of both sides."""
 
     def __init__(self, sources: int, targets: int, settings: TranslatorSettings) -> None:
         super().__init__(sources, targets, settings)
@@ -76,7 +78,9 @@ class Transformer(EncoderDecoder):
         x = drop(self._placed(ids, self.targets, done), 0.7)
         places = torch.arange(done + ids.shape[1], device=ids.device)
         earlier, after, attentions = places <= places[done:, None], [seen], []
-        for layer, source, cached in zip(self._layers(self.decoder), state[1::2], state[2::2], strict=True):
+        for layer, source, cached in zip(
+            self._layers(self.decoder), state[1::2], state[2::2], strict=True
+        ):
             assert layer.cross
             x, cached = layer.attend(x, cached, earlier, drop)
             gathered, weights = layer.cross(layer.cross.normal(x), source, seen)

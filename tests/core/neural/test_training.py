@@ -63,7 +63,7 @@ def test_a_run_resumed_from_its_files_ends_as_an_unbroken_one(stories, arch, tmp
     assert 0.4 < stopped.curve.epochs < 0.6
     registry.save_model(stopped, tmp_path / "model")
     previous, checkpoint = registry.load_model(tmp_path / "model"), Checkpoint.load(path)
-    settings = previous.next_settings(NeuralSettings(), resuming=True)
+    settings = previous.record.settings.continued(NeuralSettings(), resuming=True)
     resumed = train(stories, settings, one_thread(), previous=previous, checkpoint=checkpoint)
     for name, weights in whole.arrays().items():
         assert np.array_equal(weights, resumed.arrays()[name]), name
@@ -73,7 +73,7 @@ def test_further_training_adds_to_the_curve_and_needs_the_same_text(stories):
     validation = corpus_of(story(99))
     first = train(stories, SMALL.updated({"epochs": 1}), one_thread(), validation)
     before = first.arrays()["embeddings"].copy()
-    settings = first.next_settings(NeuralSettings(epochs=2, size=99), resuming=False)
+    settings = first.record.settings.continued(NeuralSettings(epochs=2, size=99), resuming=False)
     second = train(stories, settings, one_thread(), validation, previous=first)
     assert second.curve.epochs == pytest.approx(3, abs=0.1)
     assert second.curve.training[: len(first.curve.training)] == first.curve.training

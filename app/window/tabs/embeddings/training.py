@@ -31,6 +31,8 @@ class TrainingPage(WordPage):
         self.table = DataTable(tr("Training examples"), compact=True)
         self.table.cell_selected.connect(self._explain)
         self.curve, self.network = LossPlot(), Network()
+        self.network.setProperty("picture", True)
+        self.sentence.setProperty("result", True)
         body = split((split((self.table, 3), (self.curve, 2)), 1), (self.network, 1), vertical=True)
         tools = row(self.query, self.another, stretch=self.query)
         self.build(tools, row(*self.cards), self.sentence, body, stretch=body)

@@ -12,6 +12,7 @@ from app.window.tabs.neural.mixture import MixturePage
 from app.window.tabs.neural.pretrained import PretrainedPage
 from app.window.tabs.neural.training import TrainingPage
 from app.window.tabs.neural.word_in_context import WordInContextPage
+from app.window.tabs.resuming import ResumeButton, training_notes
 from app.window.tabs.sentences import SentencesPage
 from app.window.widgets.cards import Card
 from app.window.widgets.choice import Choice
@@ -72,7 +73,7 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
         self._mixing, self._measuring_rival = self.task(Lane.LOADING), self.task(Lane.LOADING)
 
         self.vectors = Choice(tr("Word vectors to start the network's table from"))
-        self.more_button = button("", self.train_more)
+        self.more_button = ResumeButton(self.train_more)
         tip = tr("Add the network's table of word vectors to the project, and show it.")
         self.table_button = button(tr("Open in Embeddings"), self.open_table, tip=tip)
         self.cards = row(self.perplexity, self.unknown, self.bits, self.weights)
@@ -95,7 +96,9 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
         """Finish the run that was stopped, or else give the model on show a further one."""
         if (entry := self.chosen) and (source := self._source_of(entry)):
             self.pages.setFocus()  # or a disabled button would pass it to the next
-            settings = entry.model.next_settings(self.form.settings(), bool(entry.checkpoint))
+            settings = entry.model.record.settings.continued(
+                self.form.settings(), bool(entry.checkpoint)
+            )
             self._race(source, settings, entry, previous=entry.model, checkpoint=entry.checkpoint)
 
     def mix(self, other: ModelEntry | None, cache: bool) -> None:
@@ -147,13 +150,7 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
     def notes(self) -> list[Message]:
         if self._elsewhere():
             return []
-        notes, entry = super().notes(), self.chosen
-        if entry and entry.checkpoint:
-            done = entry.checkpoint.done
-            notes.append(msg("Training was stopped at {done:.0%}. It can be resumed.", done=done))
-        if self.network and self.network.curve.failure:
-            notes.append(self.network.curve.failure)
-        return notes
+        return super().notes() + training_notes(self.chosen, self.network)
 
     def refresh(self) -> None:
         super().refresh()
@@ -168,15 +165,8 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
                 (self.training, self.network or self.making.busy),
             ):
                 self.sections.setTabEnabled(self.sections.indexOf(page), bool(able))
-        resumes = entry and entry.checkpoint
-        self.more_button.setText(tr("Resume training") if resumes else tr("Train further"))
-        self.more_button.setToolTip(
-            tr("Finish the run that was stopped.")
-            if resumes
-            else tr("Go on from these weights, for the minutes or epochs that are set above.")
-        )
         able = entry and entry.model is self.network and self._source_of(entry)
-        self.more_button.setEnabled(bool(able) and not self.making.busy)
+        self.more_button.suit(entry, bool(able) and not self.making.busy)
         self.table_button.setEnabled(self.network is not None)
         self.vectors.offer(
             [(tr("Random vectors"), "")]

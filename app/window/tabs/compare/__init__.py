@@ -1,0 +1,1 @@
+"""The Compare tab, and its pages."""

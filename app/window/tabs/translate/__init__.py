@@ -1,0 +1,1 @@
+"""The Translate tab, and its pages."""

@@ -1,0 +1,1 @@
+"""A fair contest of language models on one text."""

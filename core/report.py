@@ -1,0 +1,83 @@
+"""A report as one HTML file that needs nothing else, and runs nothing."""
+
+import base64
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import NamedTuple
+
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; color: #1c2128; max-width: 54em; margin: 2em auto;
+       padding: 0 1em; overflow-wrap: anywhere }
+h2 { margin-top: 2em; border-bottom: 1px solid #d0d7de }
+dl { display: grid; grid-template-columns: max-content auto; gap: 0.1em 1.2em }
+dt, caption, figcaption, .note { color: #57606a } dd { margin: 0 } p { white-space: pre-wrap }
+table { border-collapse: collapse; margin: 1.2em 0; font-variant-numeric: tabular-nums }
+caption { text-align: left; white-space: nowrap }
+th, td { text-align: left; padding: 0.15em 1.4em 0.15em 0; border-bottom: 1px solid #eaeef2 }
+figure { margin: 1.2em 0; break-inside: avoid } img { max-width: 100% }
+"""
+
+
+class Facts(NamedTuple):
+    entries: Sequence[tuple[str, str]]
+
+
+class Grid(NamedTuple):
+    caption: str
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+class Picture(NamedTuple):
+    caption: str
+    png: bytes
+    width: int  # on the screen
+
+
+class Note(NamedTuple):
+    text: str
+
+
+Block = Facts | Grid | Picture | Note | str
+
+
+class Section(NamedTuple):
+    title: str
+    blocks: Sequence[Block]
+
+
+def report_html(title: str, facts: Facts, sections: Iterable[Section]) -> str:
+    """All that it is given is text, and stays so."""
+    parts = [
+        '<!doctype html>\n<html><head><meta charset="utf-8">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        '<meta name="viewport" content="width=device-width">',
+        f"{_tag('title', title)}<style>{_STYLE}</style></head><body>",
+        _tag("h1", title),
+        _html(facts),
+    ]
+    for section in sections:
+        parts += _tag("h2", section.title), *map(_html, section.blocks)
+    return "\n".join([*parts, "</body></html>\n"])
+
+
+def _tag(name: str, text: str) -> str:
+    return f"<{name}>{escape(text)}</{name}>"
+
+
+def _html(block: Block) -> str:
+    match block:
+        case Facts(entries):
+            return f"<dl>{''.join(_tag('dt', a) + _tag('dd', b) for a, b in entries)}</dl>"
+        case Grid(caption, headers, rows):
+            lines = [("th", headers), *(("td", row) for row in rows)]
+            body = (f"<tr>{''.join(_tag(tag, cell) for cell in row)}</tr>" for tag, row in lines)
+            return "\n".join([f"<table>{_tag('caption', caption)}", *body, "</table>"])
+        case Picture(caption, png, width):
+            source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+            image = f'<img alt="{escape(caption)}" width="{width}" src="{source}">'
+            return f"<figure>{image}{_tag('figcaption', caption)}</figure>"
+        case Note(text):
+            return f'<p class="note">{escape(text)}</p>'
+    return _tag("p", block)
