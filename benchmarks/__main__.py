@@ -18,6 +18,7 @@ NAMES = [
     "editor",
     "neural",
     "pretrained",
+    "translation",
     "window",
 ]
 

@@ -23,6 +23,18 @@ def story(seed, sentences=40):
     return " ".join(pick(shapes)() for _ in range(sentences))
 
 
+def long_story(seed, sentences):
+    """Its sentences have so many odd words that no passage of them recurs."""
+    pick, odd = (
+        random.Random(seed).choice,
+        ["now", "then", "here", "there", "often", "never", "soon", "too", "well", "so"],
+    )
+    lines = (line.rstrip(".").split() for line in story(seed, sentences).split(". "))
+    return " ".join(
+        " ".join([*line[:3], pick(odd), pick(odd), *line[3:], pick(odd)]) + "." for line in lines
+    )
+
+
 def vectors_of(words, matrix):
     return WordVectors(Vocabulary(words, np.zeros(len(words), np.int64), words), np.float32(matrix))
 
@@ -36,3 +48,20 @@ def assert_adds_up(explanation, score, near=1e-300):
             assert value == pytest.approx(step.value, rel=2e-4, abs=near), step
     assert explanation.steps[-1].value == pytest.approx(score, rel=1e-4)
     assert explanation.result == pytest.approx(score, rel=1e-4)
+
+
+COLOURS = {"red": "红", "blue": "蓝", "white": "白", "black": "黑"}
+ANIMALS = {"fox": "狐", "cat": "猫", "dog": "狗", "horse": "马", "bird": "鸟"}
+
+
+def sentence_pairs(seed, count):
+    """Lists of one to three coloured animals, in English and Chinese."""
+    pick = random.Random(seed)
+    pairs = []
+    for _ in range(count):
+        some = [
+            (pick.choice([*COLOURS]), pick.choice([*ANIMALS])) for _ in range(pick.randint(1, 3))
+        ]
+        chinese = "和".join(COLOURS[colour] + ANIMALS[animal] for colour, animal in some)
+        pairs.append((" and ".join(map(" ".join, some)), chinese))
+    return pairs

@@ -92,7 +92,7 @@ def drawn_trials(
 
 def corrected(model: LanguageModel, trials: Sequence[Trial], progress: Progress) -> Ratio:
     """The share in which the likeliest candidate is what was meant."""
-    hits = []
+    hits: list[bool] = []
     for kind, judge, power in (
         (Kind.NON_WORD, model, POWER),
         (Kind.CHARACTER, by_characters(model), 1),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.comparison.costs import Costs
 from core.comparison.ratio import DRAWS, Ratio, middle
-from core.explanation import Explanation, Step, Table, working
+from core.explanation import Cell, Explanation, Step, Table, working
 from core.explanation import figure as shown_as
 from core.messages import Message, msg
 
@@ -133,7 +133,7 @@ class Result:
             return Explanation(title, value, tuple(steps), (), (measure.about,))
         gaps = ((one.name, self.difference(key, one)) for one in others if one is not self)
         named = [(msg("Less {name}", name=name), gap) for name, gap in gaps if gap]
-        rows = [
+        rows: list[tuple[Cell, ...]] = [
             (name, *(shown_as(end, measure.format) for end in ends))
             for name, ends in [(msg("This figure"), interval), *named]
         ]

@@ -51,7 +51,7 @@ class Quality:
         bands = []
         for low, high in pairwise([-1, *edges.tolist()]):
             own = (low < lengths) & (lengths <= high)
-            outputs = [self.outputs[i] for i in np.flatnonzero(own)]
+            outputs = [self.outputs[i] for i in np.flatnonzero(own).tolist()]
             quality = Quality(self.pairs.select(own), outputs, self.chinese)
             bands.append(Band(int(lengths[own].min()), high, float(lengths[own].mean()), quality))
         return bands

@@ -28,10 +28,10 @@ class AccuracyPlot(Plot):
         axes.set(xlabel=shown(MEASURES[_ACROSS].label), ylabel=shown(MEASURES[_UP].label))
         for at, one in self.results:
             style, x, y = SERIES[at % len(SERIES)], one.value(_ACROSS), one.value(_UP)
-            thin = {"color": style["color"], "lw": 1, "alpha": 0.6}
+            thin: dict = {"color": style["color"], "lw": 1, "alpha": 0.6}
             axes.plot(one.interval(_ACROSS) or (x, x), (y, y), **thin)
             axes.plot((x, x), one.interval(_UP) or (y, y), **thin)
-            axes.plot(x, y, label=f" {one.name[:50]}", **style | {"markersize": 8, "linewidth": 0})
+            axes.plot(x, y, style["marker"], color=style["color"], ms=8, label=f" {one.name[:50]}")
         if self.results:
             high = axes.get_xlim()[1]
             if high > 10 * min(one.value(_ACROSS) for _, one in self.results):

@@ -47,7 +47,8 @@ class CompareTab(DerivedTab[CompareSettings]):
         self.contest: Contest | None = None
         self._made_from: tuple[str, set[tuple[str, str]]] = "", set()  # the corpus and the models
         self._described: list[tuple[str, str]] = []
-        self.models = QListWidget(textElideMode=Qt.TextElideMode.ElideMiddle)
+        self.models = QListWidget()
+        self.models.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.models.setAccessibleName(tr("The models to compare"))
         self.models.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.models.setMinimumHeight(8 * self.fontMetrics().height())

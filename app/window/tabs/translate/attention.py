@@ -34,7 +34,7 @@ class AttentionMap(HeatMap):
                 lambda *at: weights[np.ix_(*at)],
                 rows.__getitem__,
                 columns.__getitem__,
-                1,
+                1.0,
             )
         )
 
