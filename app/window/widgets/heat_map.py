@@ -102,7 +102,7 @@ class HeatMap(QAbstractScrollArea):
         self.cell_selected.emit(*self.current)
 
     def cell_rect(self, row: int, column: int) -> QRect:
-        size, origin = self._cell_size(), self._origin()
+        size, origin = self.cell_size(), self.origin()
         x = origin.x() + (column - self.horizontalScrollBar().value()) * size.width()
         y = origin.y() + (row - self.verticalScrollBar().value()) * size.height()
         return QRect(QPoint(x, y), size)
@@ -124,7 +124,7 @@ class HeatMap(QAbstractScrollArea):
         with QPainter(self.viewport()) as painter:
             self._draw(painter)
             if self.cells:
-                painter.setClipRect(QRect(self._origin(), self.viewport().size()))
+                painter.setClipRect(QRect(self.origin(), self.viewport().size()))
                 rows, columns = self._in_view()
                 if self.current[0] in rows and self.current[1] in columns:
                     painter.setPen(QPen(QColor(colours().text), 2))
@@ -164,12 +164,12 @@ class HeatMap(QAbstractScrollArea):
         else:
             super().keyPressEvent(event)
 
-    def _cell_size(self) -> QSize:
+    def cell_size(self) -> QSize:
         line = self.fontMetrics().height()
         wide = self.fontMetrics().horizontalAdvance("−00.000") + 12
         return (QSize(wide, line + 9), QSize(line + 2, line + 2), QSize(3, 3))[self.zoom]
 
-    def _origin(self) -> QPoint:
+    def origin(self) -> QPoint:
         """Of the first cell. The names lie to its left and above it."""
         em = self.fontMetrics().height()
         left, top = (em * lines for lines in self.margins)
@@ -177,7 +177,7 @@ class HeatMap(QAbstractScrollArea):
 
     def _fit(self) -> None:
         if self.cells:
-            size, origin, room = self._cell_size(), self._origin(), self.viewport().size()
+            size, origin, room = self.cell_size(), self.origin(), self.viewport().size()
             fitting = (
                 (room.height() - origin.y()) // size.height(),
                 (room.width() - origin.x()) // size.width(),
@@ -202,7 +202,7 @@ class HeatMap(QAbstractScrollArea):
         """Over a name, it is the first cell in view of that row or column."""
         if not self.cells:
             return None
-        place, size = event.position().toPoint() - self._origin(), self._cell_size()
+        place, size = event.position().toPoint() - self.origin(), self.cell_size()
         rows, columns = self._in_view()
         row, column = max(place.y(), 0) // size.height(), max(place.x(), 0) // size.width()
         inside = row < len(rows) and column < len(columns) and max(place.x(), place.y()) >= 0
@@ -219,7 +219,7 @@ class HeatMap(QAbstractScrollArea):
         block = self.cells.block(rows, columns)
         sizes = np.abs(block) / (self.cells.largest or 1)
         opacities = np.maximum(_STRONGEST * np.sqrt(sizes), _FAINTEST)  # so that small ones show
-        painter.drawImage(self._origin(), self._picture(np.sign(block).astype(int), opacities))
+        painter.drawImage(self.origin(), self._picture(np.sign(block).astype(int), opacities))
         for (y, x), value in np.ndenumerate(block) if self.zoom == NUMBERS else ():
             painter.setPen(c.on_accent if opacities[y, x] > 0.72 else c.text if value else c.muted)
             painter.drawText(self.cell_rect(rows[y], columns[x]), _Align.AlignCenter, _short(value))
@@ -229,7 +229,7 @@ class HeatMap(QAbstractScrollArea):
 
     def _picture(self, signs: np.ndarray, opacities: np.ndarray) -> QImage:
         """Blue for a positive cell, and orange for a negative one."""
-        c, size, lined = colours(), self._cell_size(), self.zoom != OVERVIEW
+        c, size, lined = colours(), self.cell_size(), self.zoom != OVERVIEW
         palette = np.array([QColor(one).rgb() & 0xFFFFFF for one in (c.window, c.accent, c.second)])
         alphas = (255 * np.where(signs, opacities, 0.6 * lined)).astype(int)
         cells = (alphas << 24 | palette[signs]).astype(np.uint32)
@@ -245,7 +245,7 @@ class HeatMap(QAbstractScrollArea):
             text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, area.width())
             painter.drawText(area, side | _Align.AlignVCenter, text)
 
-        origin, line = self._origin(), self.fontMetrics().height()
+        origin, line = self.origin(), self.fontMetrics().height()
         painter.setPen(colours().text)
         for row in rows:
             cell = self.cell_rect(row, columns[0])
@@ -271,7 +271,7 @@ class HeatMap(QAbstractScrollArea):
 
     def _draw_key(self, painter: QPainter, largest: float) -> None:
         """In the corner: the colours from 0 to the largest value."""
-        c, origin, line = colours(), self._origin(), self.fontMetrics().height()
+        c, origin, line = colours(), self.origin(), self.fontMetrics().height()
         bar = QRect(8, origin.y() - 14, origin.x() - 24, 6)
         gradient = QLinearGradient(bar.topLeft(), bar.topRight())
         for share in np.linspace(0, 1, 6):

@@ -170,6 +170,7 @@ class DataTable(QTableView):
         )
         header = self.horizontalHeader()
         header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.setResizeContentsPrecision(20)
         header.setMinimumSectionSize(44)
         header.setSectionsClickable(not grid)

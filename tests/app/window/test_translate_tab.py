@@ -25,7 +25,7 @@ def test_train_translate_and_judge(user, tab, qtbot, tmp_path):
     user.click(tab.main_button)
     assert (
         tab.chosen.name == "With attention, English → 中文"
-        and "→" in rows(tab.training.examples)[0][1]
+        and "→" in rows(user.open_page(tab.training).examples)[0][1]
     )
     page = user.open_page(tab.sentence)
     user.type(page.field, "red fox and blue cat\r")
@@ -51,15 +51,15 @@ def test_train_translate_and_judge(user, tab, qtbot, tmp_path):
     user.click(page.cards[1])
     assert_adds_up(user.why, page.version.log_probabilities[:, 1].sum())
 
-    user.choose(tab.form.fields["arch"], "Plain recurrent")
-    user.click(tab.main_button)
-    page = user.open_page(tab.scores)
-    assert len(page.plot.lines) == 2 and page.bleu.value.text() == f"{user.why.result:.1f}"
-
     (tmp_path / "in.txt").write_text("red fox\n\nblue cat\n")
     user.will_answer(ask_open_path=tmp_path / "in.txt", ask_save_path=tmp_path / "out.txt")
     user.click("Translate a file…")
     assert (tmp_path / "out.txt").read_text("utf-8") == "红狐\n\n蓝猫\n"
+
+    user.choose(tab.form.fields["arch"], "Plain recurrent")
+    user.click(tab.main_button)
+    page = user.open_page(tab.scores)
+    assert len(page.plot.lines) == 2 and page.bleu.value.text() == f"{user.why.result:.1f}"
     user.click("Swap")
     assert "another direction" in tab.notice.text()
 

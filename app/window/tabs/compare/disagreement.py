@@ -33,7 +33,14 @@ class DisagreementPage(Page[Contest]):
         self.words.row_selected.connect(lambda at: self.explain(self._words[at].explain))
         body = split((self.sentences, 1), (self.words, 1), vertical=True)
         first, second = self.choices
-        self.build(row(Label(tr("First")), first, Label(tr("Second")), second), body, stretch=body)
+        self.build(
+            row(
+                row(Label(tr("First")), first, stretch=first),
+                row(Label(tr("Second")), second, stretch=second),
+            ),
+            body,
+            stretch=body,
+        )
 
     def clear(self) -> None:
         self._say(msg("Compare two models or more."))

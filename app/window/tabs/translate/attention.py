@@ -1,7 +1,7 @@
 """A translator's attention as a heat map. Pointing at a word lights up what it attended to."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRect
+from PySide6.QtCore import QEvent, QRect, QSize
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from app.i18n import tr
@@ -43,6 +43,13 @@ class AttentionMap(HeatMap):
         """The row whose attention shows on the source's names."""
         return self.current[0] if self.pointed is None else self.pointed
 
+    def cell_size(self) -> QSize:
+        """As large as fits, within reason."""
+        least, (rows, columns) = super().cell_size().width(), np.maximum(self.weights.shape, 1)
+        room = self.viewport().size() - QSize(self.origin().x() + 4, self.origin().y() + 4)
+        width = min(max(room.width() // int(columns), least), 2 * least)
+        return QSize(width, min(max(room.height() // int(rows), least), width))
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         self.pointed = cell[0] if (cell := self.cell_at(event)) else None
@@ -65,4 +72,5 @@ class AttentionMap(HeatMap):
 
 
 def _name(piece: str) -> str:
-    return piece.removeprefix("▁") or "␣"
+    """A hyphen marks the rest of a word."""
+    return f"-{piece}" if piece.islower() and piece.isalpha() else piece.removeprefix("▁") or "␣"

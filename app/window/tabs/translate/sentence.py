@@ -41,7 +41,7 @@ class SentencePage(Page[Any]):
         self.table.row_selected.connect(self._choose)
         self.map.cell_selected.connect(self._explain)
         self.hint = Label(role="muted", wrap=True)
-        body = split((self.table, 3), (self.map, 7), vertical=True)
+        body = split((self.table, 5), (self.map, 12), vertical=True)
         self.build(self.field, self.result, self.unknown, body, self.hint, stretch=body)
         self.setFocusProxy(self.field)
 

@@ -169,6 +169,7 @@ class TranslateTab(ModelTab[TranslatorSettings]):
                     "{kind}, {source} → {target}", kind=kind, source=sides[0], target=sides[1]
                 )
                 self._add(ModelEntry(name, model, checkpoint=checkpoint))
+                self.sections.setCurrentWidget(self.sentence)
 
         self.making.start(work, done, self.kind.label, self.training.show_curve, can_stop=True)
         self.sections.setCurrentWidget(self.training)
