@@ -63,12 +63,13 @@ def begin(arguments: Arguments, defaults: TrainingSettings) -> tuple[Any, dict[s
 
 def train(
     arguments: Arguments, text: Any, settings: TrainingSettings, progress: Progress, **extras: Any
-) -> None:
+) -> Any:
     kept: list[Checkpoint] = []
     with _stopping(progress):
         model = registry.train(text, settings, progress, keep=kept.append, **extras)
         if leads():
             _write(arguments, model, kept[0] if kept else None)
+    return model
 
 
 @contextlib.contextmanager

@@ -61,7 +61,9 @@ def translator(arguments: Arguments, progress: Progress) -> None:
         notes.append(msg("Pairs held out for validation: {count:,}.", count=len(validation)))
     for note in notes * training.leads():
         warn(note)
-    training.train(arguments, pairs, settings, progress, validation=validation, **extras)
+    model = training.train(arguments, pairs, settings, progress, validation=validation, **extras)
+    if (count := model.record.facts["too long"]) and training.leads():
+        warn(msg("Pairs left out as too long: {count:,}.", count=count))
 
 
 def declare_translate(parser: Parser) -> None:

@@ -19,7 +19,7 @@ from app.i18n import tr
 from app.window.snapshot import snapshot
 from app.window.widgets import dialogs
 from app.window.widgets.text import Label
-from core.report import Facts, Section, report_html
+from core.report import Facts, Picture, Section, report_html
 from core.storage.atomic import write_bytes
 
 if TYPE_CHECKING:
@@ -32,8 +32,8 @@ class ReportDialog(QDialog):
         self.setWindowTitle(tr("Export a report"))
         self.resize(520, 380)
         self.title, self.author, self.sections = QLineEdit(title), QLineEdit(), QListWidget()
-        for section in sections:
-            item = QListWidgetItem(section.title)
+        for number, section in enumerate(sections, 1):
+            item = QListWidgetItem(f"{number}. {section.title}")
             item.setCheckState(Qt.CheckState.Checked)
             self.sections.addItem(item)
         kinds = QDialogButtonBox.StandardButton
@@ -73,7 +73,7 @@ class Report:
     def export(self) -> None:
         """The page on show is offered too, unless it has been added."""
         window, now = self._window, self._on_show()
-        sections = self.sections + [now] * all(one.title != now.title for one in self.sections)
+        sections = self.sections + [now] * (_words(now) not in map(_words, self.sections))
         dialog, kinds = (
             ReportDialog(window, window.projects.name, sections),
             {".html": tr("Web page")},
@@ -93,3 +93,8 @@ class Report:
 
     def _on_show(self) -> Section:
         return snapshot(self._window.tab, self._window.why.explanation)
+
+
+def _words(section: Section) -> list[object]:
+    """Two pictures of one plot may differ by a pixel."""
+    return [section.title, *(one for one in section.blocks if not isinstance(one, Picture))]

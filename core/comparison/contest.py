@@ -14,7 +14,7 @@ from core.comparison.measures import MEASURES, Result
 from core.comparison.ratio import Ratio
 from core.comparison.settings import CompareSettings
 from core.comparison.suggesting import type_out
-from core.comparison.text import Text
+from core.comparison.text import Text, members_of
 from core.explanation import Explanation, figure
 from core.messages import Message, UserError, msg, plural
 from core.progress import Progress
@@ -23,7 +23,9 @@ from core.spelling.english.general import load_english
 from core.spelling.speller import Speller
 from core.text.chinese import HAN
 from core.text.corpus import Corpus
+from core.text.settings import TokenSettings
 
+_LONGEST_PHRASE = 3  # tokens
 _MOST_SEEN = 0.8  # a model that has seen more of the text is left out, and not the sentences
 
 Named = tuple[str, Any]
@@ -32,6 +34,7 @@ Named = tuple[str, Any]
 @dataclass(frozen=True, eq=False)
 class Contest:
     name: str  # of the text
+    fingerprint: str
     text: Text
     results: list[Result]
     notes: list[Message]
@@ -44,7 +47,7 @@ class Contest:
     def rivals(self, key: str, result: Result) -> list[Result]:
         """Those whose figure may be set beside this one's, itself too."""
         found = (one for one in self.results if not math.isnan(one.value(key)))
-        return [one for one in found if key != "perplexity" or one.reading == result.reading]
+        return [one for one in found if key not in one.kinds or one.kinds[key] == result.kinds[key]]
 
     def field(self, key: str) -> list[Result]:
         """Those whose figures compare, the best first."""
@@ -79,21 +82,27 @@ def compare(
     progress.update(0, msg("Reading the text"))
     models, text, notes = _level(models, Text.of(corpus, settings.most_tokens), corpus.name)
     sample, quiet = text.sample(settings.trials, settings.seed), progress.part(0, 0)
-    clauses = correcting.clauses_of(sample)
+    clauses = correcting.clauses_of(sample, settings.trials)
+    if errors:
+        errors, dropped = _new_errors(models, errors)
+        note = msg(
+            "Rows of the error file left out, since a model has seen them: {count:,}.",
+            count=dropped,
+        )
+        notes += [note] * bool(dropped)
     chinese = any(map(HAN.search, (*text.sentences, *(typed for typed, _ in errors))))
     speller = Speller(load_english(cache, quiet), load_chinese(cache, quiet) if chinese else None)
     if errors:
         trials = correcting.given_trials(speller, errors, max(settings.trials, len(errors)), quiet)
     else:
-        some = text.sample(10 * settings.trials, settings.seed)
-        trials = correcting.drawn_trials(speller, some, settings.trials, settings.seed, quiet)
+        trials = correcting.drawn_trials(speller, sample, settings.trials, settings.seed, quiet)
 
     results = []
     for done, (name, model) in enumerate(models):
         part = progress.part(done / len(models), (done + 1) / len(models))
         part.update(0, msg("{name}", name=name))
         result = _scored(name, model, text, part.part(0, 0.25))
-        if typed := type_out(model, sample, part.part(0.25, 0.65)):
+        if typed := type_out(model, sample, settings.trials, part.part(0.25, 0.65)):
             keys = "top_1", "top_5", "keystrokes_saved", "query_milliseconds"
             result.figures.update(zip(keys, typed, strict=True))
         if trials:
@@ -106,7 +115,7 @@ def compare(
         for key in result.figures:  # so that no drawing is left for the window's thread
             result.interval(key)
         results.append(result)
-    return Contest(corpus.name, text, results, notes)
+    return Contest(corpus.name, corpus.fingerprint, text, results, notes)
 
 
 def _level(
@@ -118,7 +127,7 @@ def _level(
         if (own := text.seen_by(one[1])).mean() > _MOST_SEEN:
             notes.append(msg("“{name}” was trained on this text, so it is left out.", name=one[0]))
             continue
-        if not one[1].record.sketch[-1]:
+        if not all(member.record.sketch[-1] for member in members_of(one[1])):
             notes.append(
                 msg(
                     "“{name}” does not say what it was trained on. It may have seen this text.",
@@ -144,10 +153,25 @@ def _level(
     return kept, text.select(np.flatnonzero(~seen)), notes
 
 
+def _new_errors(
+    models: Sequence[Named], errors: correcting.Errors
+) -> tuple[correcting.Errors, int]:
+    """Without the sentences that a model was trained on, and their number. Single words stay."""
+    text = Text([meant for _, meant in errors], TokenSettings())
+    seen = np.any([text.seen_by(model) for _, model in models], 0)
+    seen &= np.diff(text.corpus.document_tokens) > _LONGEST_PHRASE
+    if seen.all():
+        raise UserError(msg("A model was trained on the error file's sentences. Choose others."))
+    return [pair for pair, old in zip(errors, seen, strict=True) if not old], int(seen.sum())
+
+
 def _scored(name: str, model: Any, text: Text, progress: Progress) -> Result:
     costs = costs_of(model, text.read_by(model.reading.tokens), progress)
-    reading = model.reading, model.predicts_ends, costs.unknown.tobytes()
-    result = Result(name, costs if model.normalised else None, reading)
+    kinds = {
+        "perplexity": (model.reading, model.predicts_ends, costs.unknown.tobytes()),
+        "oov_rate": model.reading,
+    }
+    result = Result(name, costs if model.normalised else None, kinds)
     predictions = costs.by_sentence(costs.predictions)
     result.figures["oov_rate"] = Ratio(costs.by_sentence(costs.unknown), predictions)
     if model.normalised:
@@ -157,7 +181,7 @@ def _scored(name: str, model: Any, text: Text, progress: Progress) -> Result:
             fair_perplexity=Ratio(bits, np.diff(text.corpus.document_tokens) + 1),
             perplexity=Ratio(costs.by_sentence(costs.surprise), predictions),
         )
-    times = [one.record.facts.get("seconds") for one in getattr(model, "members", [model])]
+    times = [one.record.facts.get("seconds") for one in members_of(model)]
     if None not in times:
         result.figures["training_seconds"] = sum(times)
     size = sum(array.nbytes for array in model.arrays().values())

@@ -107,8 +107,11 @@ def corrected(model: LanguageModel, trials: Sequence[Trial], progress: Progress)
     return Ratio.share(hits)
 
 
-def clauses_of(text: Text) -> list[str]:
-    return _CLAUSE.findall(simplified("\n".join(text.sentences)))
+def clauses_of(text: Text, characters: int) -> list[str]:
+    """Random ones, of about so many characters in all."""
+    clauses = _CLAUSE.findall(simplified("\n".join(text.sentences)).replace(" ", ""))
+    clauses = [clauses[at] for at in np.random.default_rng(0).permutation(len(clauses))]
+    return clauses[: np.searchsorted(np.cumsum(list(map(len, clauses))), characters) + 1]
 
 
 def from_pinyin(

@@ -14,7 +14,9 @@ from core.lm.passage import pieces_of
 from core.lm.protocol import LanguageModel
 from core.lm.unknown import spelling_log_probability
 from core.progress import Progress
+from core.text.chinese import simplified
 from core.text.corpus import Corpus
+from core.text.forms import plain
 from core.text.ranges import offsets_of, sum_groups
 
 
@@ -72,7 +74,8 @@ def _restoring(model: LanguageModel, corpus: Corpus) -> np.ndarray:
     expected = np.array(
         [2 * _writing(u, f) + f.islower() for u, f in zip(usual, forms, strict=True)]
     )
-    spelt = zip(corpus.types, (writings >= _Writing.SPELT).tolist(), strict=True)
+    unusual = np.array(list(map(str.__ne__, corpus.types, usual)))
+    spelt = zip(corpus.types, ((writings >= _Writing.SPELT) & unusual).tolist(), strict=True)
     logs = np.array([spelling_log_probability(token) if paid else 0.0 for token, paid in spelt])
 
     ids, anywhere = corpus.ids, np.zeros(corpus.token_count, int)
@@ -89,7 +92,8 @@ def _writing(token: str, form: str) -> _Writing:
     cases = form, form[0].upper() + form[1:], form.upper()
     if token in cases:
         return _Writing(cases.index(token))
-    return _Writing.SPELT if token.isascii() else _Writing.VARIANT  # as in ’ or 說
+    alike = not token.isascii() and len({simplified(plain(t)).lower() for t in (token, form)}) == 1
+    return _Writing.VARIANT if alike else _Writing.SPELT  # the first as in ’ or 說
 
 
 def _log_shares(outcomes: np.ndarray, contexts: np.ndarray) -> np.ndarray:

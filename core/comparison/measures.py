@@ -1,7 +1,7 @@
 """The rows of a comparison, and how each of its figures comes about."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -43,7 +43,8 @@ MEASURES = {
         msg("The model's own surprise, in bits"), msg("Its own predictions"), power=True,
     ),
     "oov_rate": Measure(
-        msg("Unknown tokens"), ".2%", -1, msg("A character model's tokens are characters."),
+        msg("Unknown tokens"), ".2%", -1,
+        msg("It is in brackets unless the model has the same tokens as the best one."),
         msg("Tokens outside the model's vocabulary"), msg("Its own predictions"),
     ),
     "top_1": Measure(
@@ -90,7 +91,7 @@ class Result:
 
     name: str
     costs: Costs | None  # None if its scores are not probabilities
-    reading: object  # equal for the models whose plain perplexities compare
+    kinds: Mapping[str, object]  # such a figure compares only among models of the same kind
     figures: dict[str, Ratio | float] = field(default_factory=dict)
 
     def value(self, key: str) -> float:
@@ -100,7 +101,7 @@ class Result:
 
     def interval(self, key: str) -> tuple[float, float] | None:
         figure = self.figures.get(key)
-        if not isinstance(figure, Ratio) or not math.isfinite(figure.value):
+        if not isinstance(figure, Ratio) or not figure.has_interval:
             return None
         return _scaled(key, figure.interval[0]), _scaled(key, figure.interval[1])
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 DRAWS = 1000
-_MOST_GROUPS = 2000
+_FEWEST_GROUPS, _MOST_GROUPS = 10, 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +25,13 @@ class Ratio:
     def value(self) -> float:
         return float(self.above.sum() / self.below.sum())
 
+    @property
+    def has_interval(self) -> bool:
+        return int(np.count_nonzero(self.below)) >= _FEWEST_GROUPS and math.isfinite(self.value)
+
     @functools.cached_property
     def draws(self) -> np.ndarray:
         """Its value on other texts drawn from this one. Ratios of one length get the same texts."""
-        if not math.isfinite(self.value):
-            return np.full(DRAWS, np.nan)
         firsts = np.arange(0, len(self.above), -(-len(self.above) // _MOST_GROUPS))
         drawn = np.random.default_rng(0).integers(len(firsts), size=(DRAWS, len(firsts)))
         above, below = (np.add.reduceat(s, firsts)[drawn].sum(1) for s in (self.above, self.below))

@@ -22,7 +22,7 @@ from core.text.tokenizer import tokenize
 
 SHOWN = 5
 _ASKED = 2 * SHOWN  # some are punctuation
-_LONGEST_PREFIX = 6
+_LONGEST_PREFIX, _IN_A_ROW = 6, 4
 
 
 class Typed(NamedTuple):
@@ -32,12 +32,16 @@ class Typed(NamedTuple):
     milliseconds: float  # the median wait for a list
 
 
-def type_out(model: LanguageModel, text: Text, progress: Progress) -> Typed | None:
-    """None if the text has no words."""
+def type_out(model: LanguageModel, text: Text, words: int, progress: Progress) -> Typed | None:
+    """About so many words: a few in a row from each sentence. None if there are none."""
+    text = text.select(range(min(len(text.sentences), max(words // _IN_A_ROW, 1))))
+    run, random = -(-words // len(text.sentences)), np.random.default_rng(0)
     tallies, waits = np.zeros((len(text.sentences), 5), np.int64), []
     for done, (sentence, tally) in enumerate(zip(text.sentences, tallies, strict=True)):
-        trail, reached = Trail(), 0
-        for start, word in _units(sentence, text):
+        trail, reached, units = Trail(), 0, _units(sentence, text)
+        skipped = run * int(random.integers(max(-(-len(units) // run), 1)))
+        last = (units := units[skipped : skipped + run])[-1][0] if units else 0
+        for start, word in units:
             progress.update(done / len(tallies))
             before, began = words_of(model, sentence[:start]), time.perf_counter()
             offers = _offers(model, state := trail.state_after(model, before), "")
@@ -46,17 +50,17 @@ def type_out(model: LanguageModel, text: Text, progress: Progress) -> Typed | No
                 fitting = [one for one in offers[:SHOWN] if sentence.startswith(one, start)]
                 saved, keys = 0, _pinyin_keys(word)
                 if start >= reached and fitting:
-                    taken = max(fitting, key=len)
+                    taken = max(fitting, key=len)[: last + 1 - start]
                     saved, reached = _pinyin_keys(taken) - 1, start + len(taken)
                 offers = list(dict.fromkeys(one[0] for one in offers))
             else:
                 word = plain(word).lower()
                 saved, keys = _letters_saved(model, state, word, offers), len(word) + 1
             tally += word in offers[:1], word in offers[:SHOWN], saved, 1, keys
-    first, shown, saved_keys, words, all_keys = tallies.T
+    first, shown, saved_keys, typed, all_keys = tallies.T
     if not waits:
         return None
-    shares = Ratio(first, words), Ratio(shown, words), Ratio(saved_keys, all_keys)
+    shares = Ratio(first, typed), Ratio(shown, typed), Ratio(saved_keys, all_keys)
     return Typed(*shares, statistics.median(waits))
 
 

@@ -49,17 +49,20 @@ class Text:
     def seen_by(self, model: Any) -> np.ndarray:
         """A mask of the sentences that a model was trained on, wholly or in part."""
         corpus = self.read_by(model.reading.tokens)
-        seen = seen_sentences(model.record.sketch, corpus)
+        sketches = (one.record.sketch for one in members_of(model))
+        seen = np.any([seen_sentences(sketch, corpus) for sketch in sketches], 0)
         return np.array([seen[a:b].any() for a, b in pairwise(corpus.document_offsets.tolist())])
 
     def select(self, places: Sequence[int] | np.ndarray) -> "Text":
         return Text([self.sentences[at] for at in places], self.tokens)
 
-    def sample(self, tokens: int, seed: int) -> "Text":
-        """Random sentences, until they have so many tokens."""
-        order = np.random.default_rng(seed).permutation(len(self.sentences))
-        sizes = np.cumsum(np.diff(self.corpus.document_tokens)[order])
-        return self.select(order[: np.searchsorted(sizes, tokens) + 1])
+    def sample(self, count: int, seed: int) -> "Text":
+        return self.select(np.random.default_rng(seed).permutation(len(self.sentences))[:count])
+
+
+def members_of(model: Any) -> list[Any]:
+    """Those of a mixture, or else the model itself."""
+    return getattr(model, "members", [model])
 
 
 def _untagged(tokens: TokenSettings) -> TokenSettings:

@@ -141,4 +141,4 @@ def _joint_sketch(sketches: list[np.ndarray]) -> np.ndarray:
     """A sketch ends with the limit of its hashes, which is 0 if the text is not known."""
     limit = min((sketch[-1] for sketch in sketches if sketch[-1]), default=np.uint32(0))
     hashes = np.unique(np.concatenate([sketch[:-1] for sketch in sketches]))
-    return np.append(hashes[hashes < limit], limit)
+    return np.append(hashes, limit)

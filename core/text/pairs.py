@@ -1,8 +1,11 @@
 """Texts side by side: a table's columns, or two files that are aligned line by line."""
 
+import csv
+import io
 import json
 import re
 import uuid
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,15 +14,16 @@ from typing import Self
 from core.messages import UserError, msg
 from core.progress import Progress
 from core.storage.arrays import load_arrays, save_arrays
-from core.text.files import decode
+from core.text.files import Unreadable, decode
 from core.text.formats.read import DELIMITERS, SHEETS, format_of
-from core.text.formats.tables import Table, delimited_table, json_table, sheet_tables
+from core.text.formats.tables import Table, json_table, sheet_tables
 from core.text.load import naming, read_bytes, read_plain
 from core.text.samples import package_folder
 from core.text.vocabulary import pack, unpack
 
 SAMPLE = "sample:pairs"
-_SAMPLED = 200
+_SAMPLED, _MOST_COLUMNS = 200, 1000
+_QUOTED = re.compile(r'"((?:[^"]*"")+[^"]*)"')  # as a spreadsheet writes a cell that has a quote
 _NAME = re.compile(
     r"(?:source|target|src|tgt|trg|from|to|id|no\.?|text|sentence|original|translation|language"
     r"|wrong|right|error|typo|typed|meant|correct(?:ion)?|misspel\w+|word"
@@ -85,13 +89,11 @@ def read_columns(path: Path, progress: Progress, encoding: str | None = None) ->
     with naming(path):
         if suffix in SHEETS:
             sheets = sheet_tables(data, None, progress).values()
-            table = _with_first_row(max(sheets, key=_cell_count, default={}))
+            table = _table(_sheet_rows(max(sheets, key=_cell_count, default={})))
         elif suffix in (".json", ".jsonl"):
-            table = json_table(decode(data, encoding).text, suffix == ".json", progress)
+            table = _json_table(decode(data, encoding).text, suffix == ".json", progress)
         else:
-            text = decode(data, encoding).text
-            delimiters = "\t" if text.count("\t") > text.count("\n") / 2 else DELIMITERS[".csv"]
-            table = _with_first_row(delimited_table(text, delimiters, None, progress))
+            table = _table(_text_rows(decode(data, encoding).text))
     if len(table) < 2:
         raise UserError(
             msg("{path} needs two columns, with a tab between them on each line.", path=path)
@@ -101,9 +103,9 @@ def read_columns(path: Path, progress: Progress, encoding: str | None = None) ->
 
 def read_aligned(first: Path, second: Path, encoding: str | None = None) -> Columns:
     texts = [read_plain(path, encoding) for path in (first, second)]
-    sides = [re.split("\r\n?|\n", text) for text in texts]
+    sides = list(map(lines_in, texts))
     if len(sides[0]) != len(sides[1]):  # empty lines at the end do not count
-        sides = [re.split("\r\n?|\n", text.rstrip()) if text.strip() else [] for text in texts]
+        sides = [lines_in(text.rstrip()) for text in texts]
     if len(sides[0]) != len(sides[1]):
         raise UserError(
             msg(
@@ -117,6 +119,12 @@ def read_aligned(first: Path, second: Path, encoding: str | None = None) -> Colu
         )
     names = (first.name, second.name) if first.name != second.name else ("1", "2")
     return _tidy(" + ".join(names), dict(zip(names, sides, strict=True)))
+
+
+def lines_in(text: str) -> list[str]:
+    """The last line may lack its end."""
+    lines = re.split("\r\n?|\n", text)
+    return lines if lines[-1] else lines[:-1]
 
 
 def sample_columns() -> Columns:
@@ -134,13 +142,70 @@ def _cell_count(table: Table) -> int:
     return sum(map(len, table.values()))
 
 
-def _with_first_row(table: Table) -> Table:
-    """A short first pair passes for a header. It is one only if it has a column's usual name."""
-    names = [re.sub(r" \(\d+\)$", "", name) for name in table]
-    if any(map(_NAME.fullmatch, names)):
-        return table
-    rows = zip(names, table.values(), strict=True)
-    return {str(number): [name, *cells] for number, (name, cells) in enumerate(rows, 1)}
+def _sheet_rows(table: Table) -> list[list[str]]:
+    """With what was taken for its header, since a short first pair passes for one."""
+    top = [re.sub(r" \(\d+\)$|^\d+$", "", name) for name in table]
+    return [top, *map(list, zip(*table.values(), strict=True))]
+
+
+def _text_rows(text: str) -> list[list[str]]:
+    """Between tabs a quotation mark is mostly just text, and never joins lines."""
+    lines = list(filter(str.strip, lines_in(text)))
+    if 2 * sum("\t" in line for line in lines[:_SAMPLED]) >= len(lines[:_SAMPLED]):
+        cells = (line.split("\t") for line in lines)
+        return [
+            [q[1].replace('""', '"') if (q := _QUOTED.fullmatch(c)) else c for c in row]
+            for row in cells
+        ]
+
+    def cut(text: str, by: str) -> list[list[str]]:
+        return list(csv.reader(io.StringIO(text, newline=""), delimiter=by, skipinitialspace=True))
+
+    def usual(by: str) -> tuple[int, int]:
+        """How many rows have the commonest width, and that width."""
+        widths = Counter(map(len, cut("\n".join(lines[:_SAMPLED]), by)))
+        return max(((n, -width) for width, n in widths.items() if width > 1), default=(0, -1))
+
+    csv.field_size_limit(2**31 - 1)
+    rows = cut(text, by := max(DELIMITERS[".csv"], key=usual))
+    width = -usual(by)[1]
+    if longer := next((row for row in rows if any(row[width:])), None):
+        reason = msg(
+            "The row that begins “{start}” has more cells than the others. Put tabs between the "
+            "columns, or quotation marks around text that contains the separator.",
+            start=longer[0][:30],
+        )
+        raise Unreadable(reason)
+    return rows
+
+
+def _table(rows: list[list[str]]) -> Table:
+    """Below any title, the first row is a header only if two cells have usual names of columns."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    if (first := next((at for at, count in enumerate(filled) if count > 1), None)) is None:
+        return {}
+    top, width = [cell.strip() for cell in rows[first]], min(max(map(len, rows)), _MOST_COLUMNS)
+    named = sum(bool(_NAME.fullmatch(cell)) and not cell.isdigit() for cell in top) > 1
+    table: Table = {}
+    for at in range(width):
+        name = (top[at] if named and at < len(top) else "") or str(at + 1)
+        cells = [row[at] if at < len(row) else "" for row in rows[first + named :]]
+        if any(map(str.strip, cells)):
+            table[f"{name} ({at + 1})" if name in table else name] = cells
+    return table
+
+
+def _json_table(text: str, whole: bool, progress: Progress) -> Table:
+    """Records, which may hold the pair as an object or a list; or one object of pairs."""
+    table = json_table(text, whole, progress)
+    if len(table) > 2 and _cell_count(table) == len(table):
+        return {"1": list(table), "2": [cells[0] for cells in table.values()]}
+    for name, cells in list(table.items()):
+        if cells and all(re.fullmatch(r'(?s)\{".*\}|\[".*\]', cell) for cell in cells):
+            values = map(json.loads, table.pop(name))
+            records = [one if isinstance(one, dict) else dict(enumerate(one, 1)) for one in values]
+            table |= {str(key): [str(one.get(key) or "") for one in records] for key in records[0]}
+    return table
 
 
 def _tidy(name: str, table: Table) -> Columns:

@@ -32,15 +32,17 @@ def search(
     sources: Sequence[Sequence[int]],
     width: int,
     progress: Progress,
+    stretch: float = 2.0,
     rounds: list[Round] | None = None,
 ) -> list[list[Path]]:
     """Each source's finished paths, best first. With one source, `rounds` gets every step.
 
     Each round extends every live path by every piece, and keeps the likeliest. A path that ends
-    keeps its place, so the beam narrows until all have ended.
+    keeps its place, so the beam narrows until all have ended. `stretch` is the most pieces that a
+    source piece may become.
     """
     state = network.encode(*padded(sources))
-    limits = np.array([2 * len(source) + 8 for source in sources])
+    limits = np.array([stretch * len(source) + 8 for source in sources])
     room = np.full(len(sources), width)
     finished: list[list[Path]] = [[] for _ in sources]
     owners, totals = np.arange(len(sources)), np.zeros(len(sources))

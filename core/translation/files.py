@@ -1,19 +1,18 @@
 """Translating a whole file, line by line."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 from core.messages import UserError, msg
 from core.progress import Progress
 from core.storage.atomic import check_writable, write_bytes
+from core.text.pairs import lines_in
 from core.text.text_file import text_of
 
 
 def lines_of(path: Path, encoding: str | None, progress: Progress) -> list[str]:
     """Those of a text file, or the paragraphs of a Word or PDF file."""
-    lines = re.split("\r\n?|\n", text_of(path, encoding, progress))
-    return lines if lines[-1] else lines[:-1]
+    return lines_in(text_of(path, encoding, progress))
 
 
 def translate_file(model: Any, source: Path, target: Path, progress: Progress) -> None:

@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 import torch
 
+from core.lm.unknown import spelling_log_probability
 from core.messages import UserError, msg
 from core.model import Record
 from core.neural.threads import torch_threads
@@ -25,7 +26,7 @@ from core.translation.networks.base import EncoderDecoder, padded
 from core.translation.pairs import hashes_of
 from core.translation.results import WIDTH, Candidate, Followed, Stage, Translation
 from core.translation.settings import ARCHITECTURES, LONGEST, TranslatorSettings
-from core.translation.units import WORD, Units, folded, is_chinese
+from core.translation.units import UNKNOWN, WORD, Units, folded, is_chinese
 
 _PIECES_AT_ONCE = 600
 _RIVALS = 5
@@ -66,9 +67,8 @@ class Translator:
     def translate(self, text: str, width: int = WIDTH) -> Translation:
         """One sentence, with every step of the search."""
         rounds: list[Round] = []
-        (paths,) = search(
-            self.network, [self._short(self.source, folded(text))], width, Progress(), rounds
-        )
+        sources = [self._short(self.source, folded(text))]
+        (paths,) = search(self.network, sources, width, Progress(), self._stretch, rounds)
 
         def named(some: Sequence) -> list[Candidate]:
             names = self.target.names
@@ -100,6 +100,12 @@ class Translator:
             pieces,
             logits.gather(1, targets.T)[:, 0].numpy(),
             logits.logsumexp(1).numpy(),
+            np.array(
+                [
+                    spelling_log_probability(p) if i == UNKNOWN else 0.0
+                    for i, p in zip(ids, pieces, strict=True)
+                ]
+            ),
             rivals,
             None if attention is None else attention[0].double().numpy(),
         )
@@ -114,7 +120,7 @@ class Translator:
 
         @torch_threads(1)
         def translate(span: tuple[int, int]) -> list[str]:
-            found = search(self.network, distinct[slice(*span)], width, progress)
+            found = search(self.network, distinct[slice(*span)], width, progress, self._stretch)
             return [self.target.decode(paths[0].ids) for paths in found]
 
         spans = batches(offsets_of(list(map(len, distinct))), _PIECES_AT_ONCE) if distinct else []
@@ -142,9 +148,13 @@ class Translator:
         except RuntimeError as error:
             raise ValueError("the weights do not fit the network") from error
         model = cls(record, source, target, frozenset(unpack(arrays["words"])), network)
-        if not model.curve.training or int(record.facts["longest"]) < 1:
+        if not model.curve.training or min(int(record.facts["longest"]), model._stretch) < 1:
             raise ValueError("facts are missing")
         return model
+
+    @property
+    def _stretch(self) -> float:
+        return min(float(self.record.facts["stretch"]), LONGEST)
 
     def _parts(self, line: str) -> Iterator[tuple[int, ...]]:
         most = min(math.ceil(1.25 * self.record.facts["longest"]), LONGEST)

@@ -65,10 +65,6 @@ class Direction:
             source, target = self.target, self.source
         return type(self)(self.columns, source, target)
 
-    @property
-    def key(self) -> str:
-        return f"{self.columns.id} {self.source} {self.target}"
-
     @functools.cached_property
     def notes(self) -> list[Message]:
         sides = self.columns.cells[self.source], self.columns.cells[self.target]

@@ -82,16 +82,17 @@ class Followed:
     target: list[str]
     logits: np.ndarray  # of each piece of the target
     totals: np.ndarray  # ln Σ exp over all pieces, at each step
+    spelling: np.ndarray  # ln P of spelling out each piece that the model lacks
     rivals: list[list[tuple[str, float]]]
     attention: np.ndarray | None  # target × source
 
     @property
     def log_probabilities(self) -> np.ndarray:
-        return self.logits - self.totals
+        return self.logits - self.totals + self.spelling
 
     def explain_piece(self, at: int) -> Explanation:
         z, total, piece = float(self.logits[at]), float(self.totals[at]), self.target[at]
-        steps = (
+        steps: tuple[Step, ...] = (
             Step(msg("Its score, given the source and the pieces before it"), "z", "", z),
             Step(msg("All pieces' scores together"), "Z = ln Σ exp(z)", "", total),
             Step(
@@ -101,6 +102,10 @@ class Followed:
                 math.exp(z - total),
             ),
         )
+        if cost := float(self.spelling[at]):
+            label = msg("It is outside the vocabulary, so its spelling is paid for")
+            paid = working("{} × exp({})", steps[-1].value, cost)
+            steps += (Step(label, "P × P(c₁ … cₙ)", paid, math.exp(z - total + cost)),)
         headers = msg("Piece"), "P"
         tables = [Table(msg("The likeliest here"), headers, tuple(self.rivals[at]))]
         if self.attention is not None:

@@ -39,7 +39,7 @@ def train(
     checkpoint: Checkpoint | None = None,
     keep: Callable[[Checkpoint], object] | None = None,
 ) -> Translator:
-    """Publishes a `Curve` as it goes. `key` is that of the pairs' `Direction` in a project.
+    """Publishes a `Curve` as it goes. `key` is the fingerprint of all pairs, before the split.
 
     The other options are those of a neural language model.
     """
@@ -74,11 +74,12 @@ def train(
     curve = previous.curve if previous else Curve()
     if facts.get("checked on") != validation.fingerprint:  # losses on other pairs do not compare
         curve = curve._replace(validation=())
+    stretch = max(float(np.quantile(np.divide(*encoded.lengths[::-1]), 0.99)), 2.0)
     shown = (checked.sources or encoded.sources)[0].tolist()
 
     def write(network: EncoderDecoder) -> str:
         with torch_threads(1):
-            written = search(network, [shown], 1, Progress())[0][0]
+            written = search(network, [shown], 1, Progress(), stretch)[0][0]
         return f"{source.decode(shown)} → {target.decode(written.ids)}"
 
     with working_together(settings.device, progress.threads) as team:
@@ -96,6 +97,7 @@ def train(
         "seconds": facts.get("seconds", 0.0) + time.monotonic() - began,
         "longest": int(np.quantile(encoded.lengths[0], 0.99)),
         "pairs": key,
+        "stretch": stretch,
         "too long": len(pairs) - len(encoded.sources),
     }
     sketch = np.unique(hashes_of(pairs.sources))

@@ -40,15 +40,16 @@ class Units:
     @classmethod
     def learn(cls, sentences: Sequence[str], unit: str, size: int | None) -> "Units":
         """More text earns more subwords. Every character that it has is a piece."""
-        studied, file = sentences[:: len(sentences) // _MOST_STUDIED + 1], io.BytesIO()
-        chinese, letters = is_chinese(studied), len(set().union(*studied))
+        studied, file = list(sentences[:: len(sentences) // _MOST_STUDIED + 1]), io.BytesIO()
+        chinese, letters = is_chinese(studied), set("".join(sentences))
+        studied += sorted(letters.difference(*studied))
         characters = unit == "character" or (unit == "automatic" and chinese)
         size = size or min(round(3 * sum(map(len, sentences)) ** 0.5), _MOST_PIECES)
         SentencePieceTrainer.train(
             sentence_iterator=iter(studied),
             model_writer=file,
             model_type="char" if characters else "bpe",
-            vocab_size=max(size, letters + 3),
+            vocab_size=max(size, len(letters) + 3),
             hard_vocab_limit=False,
             character_coverage=1.0,
             normalization_rule_name="identity",

@@ -22,7 +22,7 @@ from core.pretrained.opening import open_pretrained
 from core.pretrained.settings import Source
 from core.progress import Progress
 from core.text import overlap
-from core.text.settings import TokenSettings
+from core.text.settings import CorpusSettings, TokenSettings
 from core.text.tokenizer import corpus_of
 from tests.helpers import assert_adds_up, long_story, sentence_pairs
 
@@ -86,13 +86,31 @@ def test_text_that_a_model_has_seen_counts_for_none(contest):
         contest(cheat=ngrams(TEST))
 
 
-def test_a_sampled_sketch_still_finds_a_seen_passage(monkeypatch):
+def test_a_sampled_sketch_still_finds_each_sentence(monkeypatch):
     monkeypatch.setattr(overlap, "_MOST_KEPT", 60)
     old, new = ([f"{mark}{n} b{n} c." for n in range(300)] for mark in "AZ")
     seen = overlap.seen_sentences(
         overlap.sketch(corpus_of(" ".join(old))), corpus_of(" ".join(old + new))
     )
-    assert seen[:300].all() and not seen[400:].any()
+    assert seen[:300].all() and not seen[300:].any()
+
+
+def test_seen_chinese_is_found_however_it_was_cut():
+    raw = "今天天气真不错，我们一起去公园里散步吧。他来了。"
+    cut = corpus_of(
+        "今天天气 真 不 错 ， 我們 一起去 公园里 散步 吧 。 他 来了 。",
+        settings=CorpusSettings(tokens=TokenSettings(True)),
+    )
+    seen = overlap.seen_sentences(overlap.sketch(cut), corpus_of(raw + "他走了。"))
+    assert seen.tolist() == [True, True, False]
+
+
+def test_merged_digits_are_paid_for_in_any_width():
+    model = ngrams(corpus_of("a 1 McDonald"), numbers="merge")
+    narrow, wide, name = costs_of(
+        model, corpus_of("837465 ８３７４６５ McDonald"), Progress()
+    ).restoring
+    assert wide >= narrow > 15 and name < 2
 
 
 def test_every_kind_of_model_takes_part(contest, causal_folder):
@@ -126,7 +144,7 @@ def test_chinese_words_and_characters_compare(contest):
 
 def test_keystrokes_by_hand():
     model = ngrams(corpus_of("owls hunt mice. " * 9 + "a b. c d. e f. g h. " * 3 + "voles."))
-    typed = type_out(model, Text(["Owls hunt zebras", "voles"], TokenSettings()), Progress())
+    typed = type_out(model, Text(["Owls hunt zebras", "voles"], TokenSettings()), 20, Progress())
     assert (typed.first.value, typed.among_shown.value) == (2 / 4, 2 / 4)
     assert typed.keys_saved.value == (4 + 4 + 0 + 4) / (5 + 5 + 7 + 6)
 
@@ -138,6 +156,8 @@ def test_the_users_errors_are_tried_in_their_sentences(contest, tmp_path):
     errors = correcting.read_errors(tmp_path / "e.csv", Progress())
     accuracy = contest(errors=errors, whole=ngrams()).results[0].figures["spelling_accuracy"]
     assert accuracy.above.tolist() == [1, 1]
+    with pytest.raises(UserError, match="trained on the error file"):
+        contest(errors=errors, whole=ngrams(corpus_of(errors[0][1])))
     with pytest.raises(UserError, match="No row"):
         contest(errors=[("same", "same")], whole=ngrams())
 

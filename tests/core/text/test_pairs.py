@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import xlsxwriter
 
@@ -26,6 +28,8 @@ def pairs_in(path, *columns):
         ("p.txt", "", "{0}\t{1}\tCC-BY #{2}\r\n", "utf-8-sig"),
         ("p.txt", "My pairs\n\nEnglish\t中文\n", "{0}\t{1}\n\n", "utf-16"),
         ("p.csv", "ID;Source;Target\n", "{2};{quoted};{1}\n", "gb18030"),
+        ("p.tsv", "", "{0} \t {1}\n", "utf-8"),
+        ("p.csv", "", "{quoted}, {1}\n", "utf-8"),
         ("p.tsv", "", "{2}\t{0}\t{2}\t{1}\n", "utf-8"),
     ],
 )
@@ -52,6 +56,27 @@ def test_columns_are_chosen_by_name_or_number(tmp_path):
         pairs_in(tmp_path / "one.txt")
 
 
+@pytest.mark.parametrize(
+    "value",
+    [
+        [{"id": str(n), "translation": {"en": a, "zh": b}} for n, (a, b) in enumerate(PAIRS)],
+        [list(pair) for pair in PAIRS],
+        dict(PAIRS),
+    ],
+)
+def test_json(tmp_path, value):
+    (tmp_path / "p.json").write_text(json.dumps(value))
+    assert pairs_in(tmp_path / "p.json") == PAIRS
+
+
+def test_no_row_is_cut_or_joined(tmp_path):
+    (tmp_path / "p.tsv").write_text('"One\t一\nTwo\t二\tnote\nThree"\t三\n', "utf-8")
+    assert pairs_in(tmp_path / "p.tsv") == [('"One', "一"), ("Two", "二"), ('Three"', "三")]
+    (tmp_path / "p.csv").write_text("好,Good\n你好，汤姆。,Hello, Tom.\n走,Go\n", "utf-8")
+    with pytest.raises(UserError, match="“你好，汤姆。” has more cells"):
+        pairs_in(tmp_path / "p.csv")
+
+
 def test_two_files_must_be_as_long(tmp_path):
     (first := tmp_path / "a").write_text("one\n\nthree\u2028more\n\n", "utf-8")
     (second := tmp_path / "b").write_bytes(b"eins\r\nzwei\r\ndrei")
@@ -59,6 +84,7 @@ def test_two_files_must_be_as_long(tmp_path):
         "a": ["one", "", "three more"],
         "b": ["eins", "zwei", "drei"],
     }
+    first.write_text("one\ntwo\nthree")
     second.write_text("eins\nzwei\n")
     with pytest.raises(UserError, match="a has 3 lines and b has 2"):
         read_aligned(first, second)

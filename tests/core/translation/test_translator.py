@@ -83,7 +83,7 @@ def test_a_wide_beam_finds_the_best_of_all_short_outputs():
     model = trained("attention")
     ids = range(END + 1, len(model.target))
     outputs = [(*run, END) for size in (1, 2) for run in itertools.product(ids, repeat=size)]
-    logs = {run: model.follow("blue cat", run, []).log_probabilities.sum() for run in outputs}
+    logs = {run: model.follow("blue cat", run, run).log_probabilities.sum() for run in outputs}
     paths = search(model.network, [model.source.encode("blue cat")], 30, Progress())[0]
     assert max(paths, key=lambda path: path.log_probability).ids == max(logs, key=logs.get)
 
@@ -130,6 +130,8 @@ def test_the_source_makes_a_right_version_likelier_than_the_language_alone_does(
     assert "".join(word.text for word in right.words) == "红狐</s>"
     (given, alone), (mistaken, _) = right.log_probabilities.sum(0), wrong.log_probabilities.sum(0)
     assert mistaken < alone < given
+    foreign = own_version(model, language, "red fox", "自然语言处理")
+    assert foreign.log_probabilities[:, 0].sum() < -30
     for side in (0, 1):
         assert_adds_up(right.explain_total(side), (given, alone)[side])
         assert_adds_up(right.explain(0, side), math.exp(right.log_probabilities[0, side]))

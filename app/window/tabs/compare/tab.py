@@ -24,6 +24,7 @@ from core.comparison.correcting import read_errors
 from core.comparison.settings import CompareSettings
 from core.lm.protocol import LanguageModel
 from core.messages import Message, UserError, msg
+from core.model import Record
 from core.progress import Progress
 from core.project.project import CorpusEntry, ModelEntry
 from core.text.corpus import Corpus
@@ -88,7 +89,7 @@ class CompareTab(DerivedTab[CompareSettings]):
     def provenance(self) -> list[tuple[str, str]]:
         if not (contest := self.contest):
             return []
-        fingerprint = tr("Scored text's fingerprint"), contest.text.corpus.fingerprint
+        fingerprint = tr("Scored text's fingerprint"), contest.fingerprint
         return [(tr("Settings"), self.origin.text()), fingerprint, *self._described]
 
     def notes(self) -> list[Message]:
@@ -114,9 +115,7 @@ class CompareTab(DerivedTab[CompareSettings]):
         def done(contest: Contest) -> None:
             corpus_id = source.corpus.id if source and not path else ""
             self._made_from = corpus_id, {(entry.id, entry.file) for entry in entries}
-            self._described = [
-                (entry.name, summary(entry.model.record.settings)) for entry in entries
-            ]
+            self._described = [(entry.name, _described(entry.model.record)) for entry in entries]
             made = tr(
                 "{count:,} sentences of {name} · errors: {errors} · {settings}",
                 count=len(contest.text.sentences),
@@ -147,6 +146,11 @@ class CompareTab(DerivedTab[CompareSettings]):
                 item.setData(_ID, entry.id)
                 item.setCheckState(states.get(entry.id, Qt.CheckState.Checked))
                 self.models.addItem(item)
+
+
+def _described(record: Record) -> str:
+    trained = " ".join([record.corpus, record.fingerprint])
+    return tr("{settings} · trained on {corpus}", settings=summary(record.settings), corpus=trained)
 
 
 def _text(

@@ -63,13 +63,27 @@ class PairsPanel(QWidget):
     def _use(self, make: Callable[[Progress], Direction]) -> None:
         def work(progress: Progress) -> Direction:
             direction = make(progress)
-            _ = direction.parts  # refuses columns that have no pair
+            _ = direction.parts, direction.pairs.fingerprint  # not on the window's thread
             return direction
 
         def done(direction: Direction) -> None:
-            self._workspace.update(dataclasses.replace(self._workspace.project, pairs=direction))
+            if self._may_replace(direction):
+                self._workspace.update(
+                    dataclasses.replace(self._workspace.project, pairs=direction)
+                )
 
         self._task.start(work, done, msg("Sentence pairs"))
+
+    def _may_replace(self, new: Direction) -> bool:
+        """The project's copy may be the only one, and its models need it to go on."""
+        project = self._workspace.project
+        if not (old := project.pairs) or old.columns.cells == new.columns.cells:
+            return True
+        used = any(entry.model.record.corpus == old.columns.name for entry in project.models)
+        question = tr(
+            "Replace the project's copy of “{name}”? Its models stay.", name=old.columns.name
+        )
+        return not used or dialogs.confirm(self, question)
 
     def _show(self) -> None:
         direction = self._workspace.project.pairs

@@ -108,7 +108,7 @@ class TranslateTab(ModelTab[TranslatorSettings]):
         if not entry or self._watching():
             return []
         notes, record = training_notes(entry, entry.model), entry.model.record
-        if direction and record.facts.get("pairs", "") not in ("", direction.key):
+        if direction and record.facts.get("pairs", "") not in ("", direction.pairs.fingerprint):
             notes.append(
                 msg(
                     "This model learned from other pairs, or another direction: “{name}”.",
@@ -151,7 +151,7 @@ class TranslateTab(ModelTab[TranslatorSettings]):
                 progress,
                 validation=validation,
                 keep=kept.append,
-                key=direction.key,
+                key=direction.pairs.fingerprint,
                 **extras,
             )
 
