@@ -1,6 +1,6 @@
 """The neural models on Penn Treebank, in shares of the classic recipe's time T; and on the sample.
 
-It takes about 5 T. Our times are of the whole process, and T is of the peer's training alone.
+It takes about 3 T. Our times are of the whole process, and T is of the peer's training alone.
 Perplexities are by the full softmax, and context crosses sentences in all but the n-gram model.
 """
 
@@ -11,12 +11,12 @@ import time
 from benchmarks.classic_lstm import train_and_test
 from benchmarks.harness import THREADS, Setting, in_new_process, table, wordbench
 
-TRIALS = (  # the architecture, its share of T, and the target
+TRIALS = (  # the architecture, the share of T that it is given, and its target within T
     ("lstm", 0.1, "the peer's"),
     ("lstm", 1, 85),
-    ("nnlm", 1, 140),
-    ("rnn", 1, 125),
-    ("transformer", 1, 100),
+    ("nnlm", 0.15, 140),
+    ("rnn", 0.15, 125),
+    ("transformer", 0.4, 100),
 )
 _START_UP = 1.5  # seconds before the command's own clock starts, and after it ends
 
