@@ -31,15 +31,18 @@ from app.window.widgets.host import LookUp
 from app.window.widgets.layout import row
 from app.window.widgets.table import DataTable
 from app.window.workspace import Workspace
-from core.messages import Message
+from core.messages import Message, msg
 from core.project.folder import project_folder
+
+
+def open_preferences(parent: QWidget | None = None) -> QSettings:
+    return QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat, parent)
 
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        path = data_folder() / "window.ini"
-        self.preferences = QSettings(str(path), QSettings.Format.IniFormat, self)
+        self.preferences = open_preferences(self)
         self._apply_theme()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.resize(1280, 720)
@@ -82,6 +85,11 @@ class MainWindow(QMainWindow):
     def set_theme(self, name: str) -> None:
         self.preferences.setValue("theme", name)
         self._apply_theme()
+
+    def set_language(self, code: str) -> None:
+        """The notice is in both languages, since the user may read only the new one."""
+        self.preferences.setValue("language", code)
+        self.tab.notice.say(msg("The language changes at the next start. 语言将在下次启动时更改。"))
 
     def open_in_editor(self, path: Path | None = None) -> None:
         self.tabs.setCurrentWidget(self.editor)

@@ -1,5 +1,6 @@
 """The main window's menus."""
 
+import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from app import __version__
 from app.i18n import shown, tr
+from app.window.language import LANGUAGES
 from core.text.samples import SAMPLES
 
 if TYPE_CHECKING:
@@ -85,12 +87,16 @@ def _add_view_menu(window: "MainWindow") -> None:
     menu.addSeparator()
     window.dock.toggleViewAction().setShortcut(QKeySequence("F9"))
     menu.addAction(window.dock.toggleViewAction())
-    themes, group = menu.addMenu(tr("&Appearance")), QActionGroup(window)
-    names = {"system": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}
-    for name, label in names.items():
-        action = group.addAction(_add(themes, label, lambda name=name: window.set_theme(name)))
-        action.setCheckable(True)
-        action.setChecked(name == window.preferences.value("theme", "system"))
+    system = {"system": tr("As the system")}
+    for title, key, names, choose in (
+        (tr("&Appearance"), "theme", {"light": tr("Light"), "dark": tr("Dark")}, window.set_theme),
+        (tr("&Language"), "language", LANGUAGES, window.set_language),
+    ):
+        choices, group = menu.addMenu(title), QActionGroup(window)
+        for name, label in (system | names).items():
+            action = group.addAction(_add(choices, label, functools.partial(choose, name)))
+            action.setCheckable(True)
+            action.setChecked(name == window.preferences.value(key, "system"))
 
 
 def _add(menu: QMenu, text: str, call: Callable[..., object], shortcut: str = "") -> QAction:

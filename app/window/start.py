@@ -5,12 +5,13 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QLocale, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from app.i18n import use_languages
-from app.window.main_window import MainWindow
+from app.window.faults import watch_for_faults
+from app.window.language import apply_language
+from app.window.main_window import MainWindow, open_preferences
 from resources import FOLDER
 
 _SWITCH_INTERVAL = 0.0005  # seconds that a worker may keep the interpreter lock from the window
@@ -35,9 +36,10 @@ def collect_on_this_thread(parent: QObject) -> None:
 def make_window(application: QApplication, project: Path | None = None) -> MainWindow:
     application.setApplicationName("Wordbench")
     application.setWindowIcon(QIcon(str(FOLDER / "icons" / "wordbench.svg")))
-    use_languages([name.replace("-", "_") for name in QLocale().uiLanguages()])
+    apply_language(application, open_preferences())
     sys.setswitchinterval(_SWITCH_INTERVAL)
     window = MainWindow()
+    watch_for_faults(window)
     window.show()
     window.projects.resume(project)
     collect_on_this_thread(application)

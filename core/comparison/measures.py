@@ -138,7 +138,7 @@ class Result:
             (name, *(shown_as(end, measure.format) for end in ends))
             for name, ends in [(msg("This figure"), interval), *named]
         ]
-        table = Table(msg("95% intervals"), ("", msg("From"), msg("To")), tuple(rows))
+        table = Table(msg("95% intervals"), ("", msg("Low"), msg("High")), tuple(rows))
         bootstrap = msg(
             "The sentences or trials were drawn again {count:,} times, the same ones for every "
             "model. A difference whose interval spans 0 may be chance.",

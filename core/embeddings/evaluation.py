@@ -116,7 +116,7 @@ class Score:
     def _accuracy(self) -> tuple[tuple[Step, ...], Table]:
         label = msg("Analogies in which the word nearest to b − a + c, other than those, is d")
         arithmetic = working("{} / {}", int(self.right.sum()), len(self.covered))
-        headers = msg("Section"), msg("Right"), msg("Of")
+        headers = msg("Section"), msg("Correct"), msg("Of")
         table = Table(msg("By section"), headers, tuple(self.sections()[:40]))
         return (Step(label, "", arithmetic, self.value),), table
 

@@ -214,7 +214,7 @@ class Trace:
         rows = tuple(
             (self.output_name(i), int(self.labels[i]), float(a[i]), float(b[i])) for i in self.shown
         )
-        return Table(msg("The outputs"), (msg("Output"), msg("Right"), first, second), rows)
+        return Table(msg("The outputs"), (msg("Output"), msg("Correct"), first, second), rows)
 
 
 def _sum(count: int) -> str:

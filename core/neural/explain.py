@@ -52,7 +52,7 @@ def explain_prediction(
         Table(msg("The likeliest tokens here"), (msg("Token"), "z", "P"), rivals),
         Table(
             msg("The way through the network"),
-            (msg("Layer"), msg("Numbers")),
+            (msg("Layer"), msg("Width")),
             tuple((layer.name, layer.width) for layer in network.layers()),
         ),
     )

@@ -126,5 +126,5 @@ def test_every_string_on_show_goes_through_the_catalogue(
     plain = {text for text in texts if "⟦" not in text and re.search("[A-Za-z]{3}", text)}
     assert len(texts) > 300
     data = {story_folder.name, *ENCODINGS, *(path.name for path in story_folder.iterdir())}
-    data |= {one.name for one in SUGGESTED}
+    data |= {one.name for one in SUGGESTED} | {"English"}
     assert plain - data <= {"Float", "Close", "Scroll Left", "Scroll Right"}  # Qt translates those

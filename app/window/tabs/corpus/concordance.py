@@ -49,7 +49,7 @@ class ConcordancePage(CorpusPage):
             QCheckBox(tr("Regular expression")),
             QCheckBox(tr("Match case")),
         )
-        self.order = Choice(tr("Order"), 14)
+        self.order = Choice(tr("Sort order"), 14)
         self.order.offer(
             [
                 (tr("In text order"), ""),

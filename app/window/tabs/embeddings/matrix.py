@@ -52,7 +52,7 @@ class MatrixPage(WordPage):
         )
         self.view.activated.connect(self.refill)
         self.rank = QSlider(Qt.Orientation.Horizontal)
-        self.rank.setAccessibleName(tr("Rank"))
+        self.rank.setAccessibleName(tr("Rank of the matrix"))
         self.rank.valueChanged.connect(self._rebuild)
         self.kept = button(
             "", lambda: self.explain(self.corner.explain_rank if self.corner else None)

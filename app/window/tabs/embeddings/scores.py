@@ -91,7 +91,7 @@ class ScoresPage(VectorsPage):
                 ),
                 Column(tr("Expected"), lambda i: name(score.rows[i, 3])),
                 Column(tr("Answer"), lambda i: name(score.results[i]), words=True),
-                Column(tr("Right"), lambda i: "✓" * int(right[i])),
+                Column(tr("Correct"), lambda i: "✓" * int(right[i])),
             )
         elif len(score.covered):
             captions = tr("People's score"), tr("Cosine")
