@@ -89,14 +89,15 @@ class NeuralModel(SymbolModel):
             (summaries, _), targets = piece
             return log_probabilities(self.network, summaries[:, 0], targets, progress)
 
-        text, parts = torch.from_numpy(ids).long(), list[Tensor]()
+        text, scores, done = torch.from_numpy(ids).long(), np.empty(len(ids) - 1), 0
         pieces = zip(self._read(text[:-1, None]), text[1:].split(_STEPS_AT_ONCE), strict=True)
         for part in (
             progress.pipe(score, pieces) if len(ids) > _STEPS_AT_ONCE else map(score, pieces)
         ):
-            progress.update(len(parts) * _STEPS_AT_ONCE / len(ids))
-            parts.append(part)
-        return torch.cat(parts).double().numpy()
+            # Small tensors, if kept, would each pin the freed logits around them in the heap.
+            scores[done : done + len(part)], done = part.numpy(), done + len(part)
+            progress.update(done / len(ids))
+        return scores
 
     @torch_threads(1)
     def score_runs(self, ids: np.ndarray, offsets: np.ndarray, wanted: np.ndarray) -> np.ndarray:

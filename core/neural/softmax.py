@@ -17,14 +17,14 @@ def log_probabilities(
 ) -> Tensor:
     """ln P of each target after its summary, a few rows at a time."""
     rows = max(_LOGITS_PER_BATCH // len(network.bias), 1)
-    parts = [summaries.new_zeros(0)]
+    scores = summaries.new_empty(len(targets))
     for first in range(0, len(targets), rows):
         progress.check()
         logits = network.logits(summaries[first : first + rows])
         chosen = logits.gather(1, targets[first : first + rows, None])[:, 0]
         top = logits.amax(1, keepdim=True)
-        parts.append(chosen - top[:, 0] - logits.sub_(top).exp_().sum(1).log_())
-    return torch.cat(parts)
+        scores[first : first + rows] = chosen - top[:, 0] - logits.sub_(top).exp_().sum(1).log_()
+    return scores
 
 
 def rows_of(table: Tensor, ids: Tensor, shared: bool) -> Tensor:
