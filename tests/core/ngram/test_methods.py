@@ -1,5 +1,6 @@
 """Each method by hand on C, where V = 8 and N = 12, and beside NLTK."""
 
+import dataclasses
 import math
 from collections import Counter
 
@@ -194,7 +195,8 @@ def test_another_smoothing_or_a_lower_order_never_recounts(smoothing, monkeypatc
     first, fresh = ngrams(corpus, order=5), ngrams(corpus, order=3, smoothing=smoothing)
     monkeypatch.setattr(training, "count", None)
     again = training.train(corpus, fresh.record.settings, Progress(), models=[object(), first])
-    assert again.record == fresh.record
+    facts = {**fresh.record.facts, "seconds": first.record.facts["seconds"]}
+    assert again.record == dataclasses.replace(fresh.record, facts=facts)
     assert all(np.array_equal(a, fresh.arrays()[name]) for name, a in again.arrays().items())
 
 
