@@ -1,5 +1,8 @@
+import contextlib
 import math
 import random
+import time
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -65,3 +68,33 @@ def sentence_pairs(seed, count):
         chinese = "和".join(COLOURS[colour] + ANIMALS[animal] for colour, animal in some)
         pairs.append((" and ".join(map(" ".join, some)), chinese))
     return pairs
+
+
+def damaged_copies(whole, count):
+    """Cut short, or with a byte changed, lost or added. Half are hit near the start."""
+    chance = random.Random(0)
+    for _ in range(count):
+        at = chance.randrange(chance.choice([len(whole), min(len(whole), 1500)]))
+        byte = chance.choice([chance.randbytes(1), b"9", bytes([whole[at] ^ 1])])
+        yield whole[:at] + chance.choice(
+            [
+                b"",
+                byte + whole[at + 1 :],
+                byte + whole[at + 1 :],
+                whole[at + 1 :],
+                byte + whole[at:],
+            ]
+        )
+
+
+@contextlib.contextmanager
+def capped(megabytes=100, seconds=20):
+    """Against a file that claims a huge size, or makes its reader loop. It measures no speed."""
+    began = time.process_time()
+    tracemalloc.start()
+    try:
+        yield
+        assert tracemalloc.get_traced_memory()[1] < megabytes * 1e6
+        assert time.process_time() - began < seconds
+    finally:
+        tracemalloc.stop()

@@ -141,6 +141,9 @@ def open_project(folder: Path, progress: Progress) -> Project:
             str(index["current"]),
             direction(**pairs) if (pairs := index.get("pairs")) else None,
         )
+    except FileNotFoundError as error:
+        reason = msg("The project is not whole: {path} is missing.", path=error.filename)
+        raise UserError(reason) from None
     except (KeyError, TypeError, ValueError, RecursionError):
         reason = msg("{path} is not a Wordbench project, or it is damaged.", path=folder)
         raise UserError(reason) from None

@@ -1,6 +1,7 @@
 """One safetensors file that holds named arrays and a JSON record."""
 
 import json
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from core.messages import UserError, msg
 from core.storage.atomic import replacing
 
 FORMAT_VERSION = 1
-_KEY = "wordbench"
+_KEY, _CHECK = "wordbench", "checksum"
 _MAP_FROM_BYTES = 32_000_000
 _DTYPES = {"BOOL": "?", "U8": "u1", "I8": "i1", "U16": "<u2", "I16": "<i2", "U32": "<u4",
            "I32": "<i4", "U64": "<u8", "I64": "<i8", "F16": "<f2", "F32": "<f4",
@@ -35,8 +36,9 @@ def holds_arrays(path: Path) -> bool:
 
 
 def save_arrays(path: Path, record: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
-    metadata = {_KEY: json.dumps({"format": FORMAT_VERSION, **record})}
+    text = json.dumps({"format": FORMAT_VERSION, **record})
     contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    metadata = {_KEY: text, _CHECK: _checksum(text, contiguous)}
     with replacing(path) as scratch:
         try:
             safetensors.numpy.save_file(contiguous, scratch, metadata)
@@ -62,12 +64,26 @@ def load_arrays(path: Path, mapped: bool = True) -> tuple[dict[str, Any], dict[s
             data = np.fromfile(file, np.uint8)
         else:
             data = np.asarray(np.memmap(file, np.uint8, "c", file.tell()))
-    del header["__metadata__"]
+    metadata = header.pop("__metadata__")
     if any(entry["dtype"] not in _DTYPES for entry in header.values()):
         raise damaged(path)
-    return record, {
+    arrays = {
         name: data[slice(*entry["data_offsets"])]
         .view(_DTYPES[entry["dtype"]])
         .reshape(entry["shape"])
         for name, entry in header.items()
     }
+    if _CHECK in metadata and metadata[_CHECK] != _checksum(metadata[_KEY], arrays):
+        raise damaged(path)
+    return record, arrays
+
+
+def _checksum(record: str, arrays: Mapping[str, np.ndarray]) -> str:
+    """Arrays enter by their sums as 64-bit words, which take a fraction of a CRC's time."""
+    parts = [record]
+    for name, array in sorted(arrays.items()):
+        data = array.reshape(-1).view(np.uint8)
+        words, rest = np.split(data, [len(data) // 8 * 8])
+        total = int(words.view("<u8").sum())
+        parts.append(f"{name} {array.dtype.str} {array.shape} {total} {rest.tobytes().hex()}")
+    return format(zlib.crc32("\n".join(parts).encode()), "08x")

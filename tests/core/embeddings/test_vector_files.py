@@ -12,7 +12,7 @@ from core.embeddings.files.read import read_vectors
 from core.embeddings.files.write import format_of, write_vectors
 from core.messages import UserError
 from core.progress import Progress
-from tests.helpers import vectors_of
+from tests.helpers import capped, vectors_of
 
 WORDS = ["the", "熊猫", "\xa0", "1984", "$_$", "café", "0.5", "\u3000", "a\x85b"]
 TEXT = "2 3\nthe 1 -2.5 3e-2\ncafé 0 .5 6\n"
@@ -140,11 +140,13 @@ def test_a_bad_file_gets_a_precise_message(read, data, message):
 def test_a_cut_or_corrupted_file_loads_soundly_or_is_refused(vectors, read, tmp_path, suffix):
     write_vectors(vectors, tmp_path / f"v{suffix}", Progress())
     whole, chance, refused = (tmp_path / f"v{suffix}").read_bytes(), random.Random(0), 0
+    read(whole)  # the kernels are compiled outside the cap
     for _ in range(150):
         at = chance.randrange(len(whole))
         rest = chance.choice([b"", chance.randbytes(2) + whole[at + 1 :]])
         try:
-            found = read(whole[:at] + rest)
+            with capped():
+                found = read(whole[:at] + rest)
         except UserError:
             refused += 1
         else:

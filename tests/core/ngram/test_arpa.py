@@ -17,7 +17,7 @@ from core.progress import Progress
 from core.text.settings import TokenSettings
 from core.text.tokenizer import corpus_of
 from tests.core.ngram.common import AS_WRITTEN, corpus_from, ngrams, probability, random_sentences
-from tests.helpers import assert_adds_up
+from tests.helpers import assert_adds_up, capped
 
 TOY = """A toolkit's remarks.
 
@@ -200,11 +200,13 @@ def test_a_fault_is_named_with_its_line(old, new, message, tmp_path):
 @pytest.mark.parametrize("packed", [bytes, gzip.compress, bz2.compress])
 def test_a_cut_or_corrupted_file_loads_or_gets_a_message(packed, tmp_path):
     chance, whole, refused = random.Random(1), packed(TOY.encode()), 0
+    opened(tmp_path / "m.arpa", whole)  # the kernels are compiled outside the cap
     for _ in range(200):
         at = chance.randrange(len(whole))
         rest = chance.choice([b"", whole[at + 1 :], whole[at + 9 :], whole[at:]])
         try:
-            model = opened(tmp_path / "m.arpa", whole[:at] + chance.randbytes(1) + rest)
+            with capped():
+                model = opened(tmp_path / "m.arpa", whole[:at] + chance.randbytes(1) + rest)
             assert np.isfinite(model.distribution(model.start())).all()
         except UserError:
             refused += 1
