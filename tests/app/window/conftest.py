@@ -2,6 +2,7 @@ import gc
 import threading
 
 import pytest
+import shiboken6
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication
 
@@ -30,7 +31,7 @@ def open_window(nothing_leaks, qtbot, speller, monkeypatch):
 
     def open_window():
         window = MainWindow()
-        windows.append(window)
+        windows[:] = [*filter(shiboken6.isValid, windows), window]
         window.editor.checker.english = speller.english
         window.editor.checker.chinese = speller.chinese
         window.show()
@@ -42,7 +43,7 @@ def open_window(nothing_leaks, qtbot, speller, monkeypatch):
     yield open_window
     monkeypatch.setattr(dialogs, "ask_to_save", lambda *_: False)
     monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
-    for window in windows:
+    for window in filter(shiboken6.isValid, windows):
         qtbot.waitUntil(lambda window=window: not window.workspace.jobs.saving)
         window.close()
         window.deleteLater()
