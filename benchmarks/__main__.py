@@ -19,7 +19,7 @@ NAMES = [
     "neural",
     "pretrained",
     "translation",
-    "window",
+    "features",
 ]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="See docs/benchmarks.md.")
@@ -36,7 +36,7 @@ with tempfile.TemporaryDirectory() as work:
     for name in arguments.names or NAMES:
         print(f"## {name}\n", flush=True)
         # Each has a process of its own, since a child's peak memory starts from its parent's.
-        setting = Setting(arguments.data, Path(work), arguments.kenlm)
+        setting = Setting(arguments.data.resolve(), Path(work), arguments.kenlm)
         main = importlib.import_module(f"benchmarks.{name}").main
         process = multiprocessing.get_context("fork").Process(target=main, args=[setting])
         process.start()

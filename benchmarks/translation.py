@@ -2,7 +2,8 @@
 
 from benchmarks.harness import Setting, table, wordbench
 
-MINUTES, TATOEBA_MINUTES = 30, 10
+MINUTES = {"attention": 10, "transformer": 30}  # the targets allow 30
+TATOEBA_MINUTES = 5
 TARGETS = {"attention": 31, "transformer": 37}
 _START_UP = 1.5  # seconds before the command's own clock starts, and after it ends
 
@@ -33,7 +34,7 @@ def multi30k(setting: Setting, arch: str) -> list:
     return [
         "Multi30k, test 2016",
         arch,
-        *trial(setting, arch, MINUTES, train, valid, test),
+        *trial(setting, arch, MINUTES[arch], train, valid, test),
         TARGETS[arch],
     ]
 

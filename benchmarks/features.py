@@ -1,0 +1,208 @@
+"""Every feature, through the window and the command line, on texts of three sizes."""
+
+import gzip
+import importlib
+import json
+import os
+import tempfile
+import time
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from unittest import mock
+
+from benchmarks.commands import command_lines, words_for
+from benchmarks.harness import Setting, in_new_process, table, wordbench
+
+MINUTES = 0.15  # for each network
+IMPORTS = "Importing torch, once"
+LARGE = 20_000_000  # words
+_TOO_LONG = "methods", "sweep"  # each trains many models, so the largest text is spared them
+
+
+def show_empty_window() -> None:
+    from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
+    from PySide6.QtWidgets import QApplication
+
+    application = QApplication([])
+    canvas = FigureCanvasQTAgg()
+    canvas.show()
+    application.processEvents()
+    os._exit(0)
+
+
+def show_our_window() -> None:
+    from PySide6.QtWidgets import QApplication
+
+    from app.window.start import open_window
+
+    QApplication.exec = lambda application: application.processEvents() or os._exit(0)
+    open_window()
+
+
+class Watch:
+    """The window in its own event loop, with a timer that notes how long it is kept waiting."""
+
+    def __init__(self) -> None:
+        from PySide6.QtCore import Qt, QTimer
+        from PySide6.QtWidgets import QApplication
+
+        from app.window.start import make_window
+
+        self.application = QApplication([])
+        self.window = make_window(self.application)
+        self.results: dict[str, tuple[float, float]] = {}
+        self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.start()
+
+    def time(self, name: str, act, busy=lambda: False) -> None:
+        """From an action until its work is done, and the longest stall until it is drawn too."""
+        from PySide6.QtCore import QEventLoop
+
+        loop, ticks = QEventLoop(), [time.perf_counter()]
+        ended = ticks[0]
+
+        def tick() -> None:
+            nonlocal ended
+            ticks.append(time.perf_counter())
+            if len(ticks) == 2:
+                act()
+            if len(ticks) < 4 or busy() or not self.window.workspace.jobs.idle:
+                ended = time.perf_counter()
+            elif ticks[-1] - ended > 0.2:
+                loop.quit()
+
+        self._timer.timeout.connect(tick)
+        loop.exec()
+        self._timer.timeout.disconnect(tick)
+        assert not self.window.tab.error.text(), self.window.tab.error.text()
+        self.results[name] = ended - ticks[0], max(b - a for a, b in pairwise(ticks))
+
+
+def time_window(text: str, chinese: str) -> None:
+    from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+
+    watch, words = Watch(), words_for(bool(chinese))
+    window = watch.window
+    checker, phrase = window.editor.checker, "{a} {b}".format(**words)
+    watch.time("Start: spelling checker", lambda: None, lambda: not checker.chinese)
+    watch.time(IMPORTS, lambda: window.neural.making.start(import_torch, lambda _: None))
+    watch.time("Translate: pairs", window.translate.panel.open_sample)
+
+    def visit(page) -> None:
+        page.come_forward()
+        if isinstance(field := page.focusProxy(), QPlainTextEdit):
+            field.insertPlainText(words["line"] + " ")
+        elif isinstance(field, QLineEdit):
+            field.selectAll()
+            field.insert(phrase if page is window.embeddings.similarity else words["a"])
+
+    def begin(tab) -> None:
+        window.tabs.setCurrentWidget(tab)
+        if tab is window.corpus:
+            tab.loader.load([text])
+        elif hasattr(tab, "main_button"):
+            tab.main_button.click()
+
+    for tab in (window.neural, window.translate):
+        tab.form.fields["minutes"].setValue(MINUTES)
+    for tab in window.guides:
+        watch.time(str(tab.title), partial(begin, tab))
+        for at, page in enumerate(tab.sections.all):
+            if tab.sections.isTabEnabled(at) and tab.sections.isTabVisible(at):
+                watch.time(f"{tab.title}: {page.title}", partial(visit, page), lambda: checker.busy)
+    window.projects.folder = Path(tempfile.mkdtemp(dir=".")).resolve() / "p.wordbench"
+    watch.time("Save project", window.projects.save)
+    watch.time("Open project", lambda: window.projects.open(window.projects.folder))
+    window.preferences.remove("last")
+    window.preferences.sync()
+    window.workspace.jobs.close()
+    print(json.dumps(watch.results), flush=True)
+    os._exit(0)
+
+
+def import_torch(_: object) -> None:
+    importlib.import_module("core.neural.train")
+
+
+def texts_of(setting: Setting) -> dict[str, tuple[str, str, bool]]:
+    """Each text's input, a group of its documents, and whether it is Chinese."""
+    from core.text.samples import SAMPLES
+
+    def folder(name: str, parts: list[str]) -> str:
+        for at, part in enumerate(parts):
+            (path := setting.work / name / "ab"[at % 2] / f"{at}.txt").parent.mkdir(
+                parents=True, exist_ok=True
+            )
+            path.write_text(part, "utf-8")
+        return str(setting.work / name)
+
+    def unpacked(*paths: Path) -> list[str]:
+        texts = (gzip.decompress(path.read_bytes()).decode() for path in paths)
+        return [article for text in texts for article in text.split("\n\n") if article.strip()]
+
+    found = {}
+    for name, chinese, short, articles, per_word in (
+        ("English", False, 3000, unpacked(*sorted(setting.data.glob("enwiki/*.txt.gz"))), 6.2),
+        (
+            "Chinese",
+            True,
+            900,
+            unpacked(setting.data / "chinese/zhwiki/zhwiki-simplified.txt.gz"),
+            1.8,
+        ),
+    ):
+        sample = f"sample:{name.lower()}"
+        longest = sorted(SAMPLES[sample].read().texts, key=len)[-10:]
+        copies = max(round(LARGE * per_word / sum(map(len, articles))), 1)
+        found |= {
+            f"{name}, 5,000": (
+                folder(f"small {name}", [t[:short] for t in longest]),
+                "folder=a",
+                chinese,
+            ),
+            f"{name} sample": (sample, "kind=好评" if chinese else "party=Whig", chinese),
+            f"{name}, 20M": (folder(f"large {name}", articles * copies), "folder=a", chinese),
+        }
+    return found
+
+
+def time_start() -> None:
+    def start(show) -> float:
+        return in_new_process(show).seconds
+
+    with mock.patch.dict(os.environ, PYTHONPYCACHEPREFIX=str(Path("bytecode").resolve())):
+        start(show_empty_window)  # pip compiles the libraries as it installs them
+        first = start(show_our_window)
+    later, empty = (min(map(start, [show] * 5)) for show in (show_our_window, show_empty_window))
+    table(
+        ["First start", "Later", "An empty window with a matplotlib canvas", "Ratio", "Target"],
+        [f"{first:.2f} s", f"{later:.2f} s", f"{empty:.2f} s", f"{later / empty:.1f}x", "3x"],
+    )
+
+
+def main(setting: Setting) -> None:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    os.environ["PYTHONPATH"] = str(Path.cwd())
+    os.chdir(setting.work)
+    time_start()
+    texts = texts_of(setting)
+    in_new_process(time_window, texts["English, 5,000"][0], "")  # it builds what a first start does
+    window = [in_new_process(time_window, text, "y" * zh).json for text, _, zh in texts.values()]
+
+    def cell(found: tuple[float, float] | None) -> str:
+        return f"{found[0]:.1f} s, {1000 * found[1]:.0f} ms" if found else ""
+
+    names = dict.fromkeys(name for one in window for name in one)
+    table(
+        ["Window: time, longest stall", *texts],
+        *([name, *(cell(one.get(name)) for one in window)] for name in names),
+    )
+    rows: dict[str, list[str]] = {}
+    for name, one in texts.items():
+        for line in command_lines(*one, setting.work, MINUTES):
+            spared = line[0] in _TOO_LONG and name.endswith("20M")
+            rows.setdefault(line[0], []).append(
+                "" if spared else f"{wordbench(*line).seconds:.1f} s"
+            )
+    table(["Command", *texts], *([name, *times] for name, times in rows.items()))
