@@ -1,19 +1,23 @@
 """The main window: the tabs, the Why? pane and the job bar."""
 
 import dataclasses
-from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from app.folders import data_folder
 from app.i18n import shown, tr
+from app.window.guides import guides_of
 from app.window.job_bar import JobBar
+from app.window.looks import Looks
+from app.window.main_tabs import MainTabs
 from app.window.menus import add_menus
 from app.window.projects import Projects
+from app.window.quick_start import QuickStart
 from app.window.report import Report
+from app.window.side_pane import SidePane
 from app.window.tabs.base import Tab
 from app.window.tabs.compare.tab import CompareTab
 from app.window.tabs.corpus.tab import CorpusTab
@@ -24,12 +28,11 @@ from app.window.tabs.models import ModelTab
 from app.window.tabs.neural.tab import NeuralTab
 from app.window.tabs.ngrams.tab import NgramsTab
 from app.window.tabs.translate.tab import TranslateTab
-from app.window.theme import apply_theme
-from app.window.why import WhyPane
+from app.window.tutor import Tutor
 from app.window.widgets.choice import Choice
 from app.window.widgets.host import LookUp
-from app.window.widgets.layout import row
 from app.window.widgets.table import DataTable
+from app.window.widgets.text import button
 from app.window.workspace import Workspace
 from core.messages import Message, msg
 from core.project.folder import project_folder
@@ -43,23 +46,23 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.preferences = open_preferences(self)
-        self._apply_theme()
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self.looks = Looks(self.preferences, self)
         self.resize(1280, 720)
+        self.setMinimumSize(800, 480)  # and no more, or a zoomed window would outgrow a projector
         self.setAcceptDrops(True)
         self.workspace = Workspace(self)
         self.projects = Projects(self.workspace, self.preferences, self)
-        self._explanations: dict[Tab, Callable | None] = {}  # the last one of each tab
         self._settled = False
         self._add_tabs()
-        self._add_why_pane()
+        self._add_side_pane()
         self.job_bar = JobBar(self.workspace.jobs)
         self.statusBar().addPermanentWidget(self.job_bar, 1)
         self.statusBar().setSizeGripEnabled(False)
-        self.report = Report(self)
+        self.report, self.quick_start = Report(self), QuickStart(self)
         add_menus(self)
 
         self.workspace.saved.connect(self.job_bar.status.setText)
+        self.workspace.quick_start_wanted.connect(self.quick_start.start)
         self.workspace.word_wanted.connect(self._look_up)
         self.workspace.model_wanted.connect(self._show_model)
         self.projects.changed.connect(self._describe)
@@ -73,6 +76,8 @@ class MainWindow(QMainWindow):
         self._describe()
         if isinstance(geometry := self.preferences.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
+        if isinstance(layout := self.preferences.value("layout"), QByteArray):
+            self.restoreState(layout)
 
     @property
     def tab(self) -> Tab:
@@ -82,9 +87,9 @@ class MainWindow(QMainWindow):
         self.tabs.tabBar().clearFocus()
         self.tabs.setCurrentIndex(index)
 
-    def set_theme(self, name: str) -> None:
-        self.preferences.setValue("theme", name)
-        self._apply_theme()
+    def show_sidebars(self, wanted: bool) -> None:
+        for tab in self._all_tabs:
+            tab.sidebar.setVisible(wanted)
 
     def set_language(self, code: str) -> None:
         """The notice is in both languages, since the user may read only the new one."""
@@ -137,6 +142,8 @@ class MainWindow(QMainWindow):
             if not self._settled:
                 return
         self.preferences.setValue("geometry", self.saveGeometry())
+        if self.isVisible():
+            self.preferences.setValue("layout", self.saveState())
         self.hide()  # a kernel may still be compiling, which cannot be cut short
         self.dock.hide()
         self.projects.close()
@@ -171,49 +178,36 @@ class MainWindow(QMainWindow):
             *(self.documents, self.embeddings, self.neural),
             *(self.translate, self.compare),
         ]
-        self.tabs = QTabWidget()
+        self.corpora = Choice(tr("The corpus in use"))
+        tip = tr("How this tab works, with examples (F1)")
+        self.tabs = MainTabs(
+            self.corpora, button("?", lambda: self.dock.show_guide(), "small", tip)
+        )
         for tab in self._all_tabs:
             self.tabs.addTab(tab, shown(tab.title))
-        self.corpora = Choice(tr("The corpus in use"), 22)
         self.corpora.activated.connect(
             lambda: workspace.update(
                 dataclasses.replace(workspace.project, current=self.corpora.value)
             )
         )
-        corner = row(self.corpora)
-        corner.setContentsMargins(0, 0, 12, 4)
-        self.tabs.setCornerWidget(corner)
         self.tabs.currentChanged.connect(self._enter_tab)
         self.setCentralWidget(self.tabs)
 
-    def _add_why_pane(self) -> None:
-        self.why = WhyPane(self.workspace.jobs)
-        self.dock = QDockWidget(tr("Why?"), self)
-        self.dock.setWidget(self.why)
-        self.dock.topLevelChanged.connect(self._frame_dock)
+    def _add_side_pane(self) -> None:
+        self.guides, self.tutor = guides_of(self), Tutor(self.workspace)
+        self.dock = SidePane(self.workspace.jobs, self.guides, self)
+        self.why = self.dock.why
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
         self.resizeDocks([self.dock], [310], Qt.Orientation.Horizontal)
-        self.workspace.explanation_wanted.connect(self._explain)
-
-    def _frame_dock(self, floating: bool) -> None:
-        """Detached, it must look like a window, and not seem to be where it was."""
-        self.dock.setContentsMargins(*[3 * floating] * 4)
-        if floating and QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:
-            self.dock.setGeometry(self.dock.geometry().adjusted(60, 60, 60, -120))
-
-    def _apply_theme(self) -> None:
-        apply_theme(str(self.preferences.value("theme", "system")))
+        self.workspace.explanation_wanted.connect(self.dock.explain)
+        self.dock.guide.example_wanted.connect(
+            lambda at: self.tutor.run(self.tab, *self.guides[self.tab].examples[at])
+        )
 
     def _enter_tab(self) -> None:
-        self.why.request(self._explanations.get(self.tab))
+        self.dock.follow(self.tab)
         if not self.tabs.tabBar().hasFocus():  # arrow keys stay on the bar
             self.tab.focus_entry()
-
-    def _explain(self, asker: QWidget, make: Callable | None) -> None:
-        tab = next(tab for tab in self._all_tabs if tab is asker or tab.isAncestorOf(asker))
-        self._explanations[tab] = make
-        if tab is self.tab:
-            self.why.request(make)
 
     def _look_up(self, how: LookUp, word: str) -> None:
         if how is LookUp.CONTEXT:

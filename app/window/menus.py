@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 from app import __version__
 from app.i18n import shown, tr
 from app.window.language import LANGUAGES
+from app.window.tabs.corpus.tab import QUICK_STARTS
 from core.text.samples import SAMPLES
 
 if TYPE_CHECKING:
@@ -24,8 +25,13 @@ def add_menus(window: "MainWindow") -> None:
         "English and Chinese. Your text never leaves this computer.",
         version=__version__,
     )
+    menu = window.menuBar().addMenu(tr("&Help"))
+    _add(menu, tr("&How this tab works"), window.dock.show_guide, "F1")
+    for name, label in QUICK_STARTS.items():
+        _add(menu, shown(label), functools.partial(window.quick_start.start, name))
+    menu.addSeparator()
     _add(
-        window.menuBar().addMenu(tr("&Help")),
+        menu,
         tr("&About Wordbench"),
         lambda: QMessageBox.about(window, tr("About Wordbench"), about),
     ).setMenuRole(QAction.MenuRole.AboutRole)
@@ -87,9 +93,28 @@ def _add_view_menu(window: "MainWindow") -> None:
     menu.addSeparator()
     window.dock.toggleViewAction().setShortcut(QKeySequence("F9"))
     menu.addAction(window.dock.toggleViewAction())
+    sidebars = menu.addAction(tr("&Settings pane"))
+    sidebars.setCheckable(True)
+    sidebars.setChecked(True)
+    sidebars.setShortcut(QKeySequence("F8"))
+    sidebars.toggled.connect(window.show_sidebars)
+    menu.addSeparator()
+    for text, steps, keys in (
+        (tr("Zoom &in"), 1, ("Ctrl++", "Ctrl+=")),
+        (tr("Zoom &out"), -1, ("Ctrl+-",)),
+        (tr("&Usual size"), 0, ("Ctrl+0",)),
+    ):
+        zoom = _add(menu, text, functools.partial(window.looks.zoom, steps))
+        zoom.setShortcuts([QKeySequence(one) for one in keys])
+    menu.addSeparator()
     system = {"system": tr("As the system")}
     for title, key, names, choose in (
-        (tr("&Appearance"), "theme", {"light": tr("Light"), "dark": tr("Dark")}, window.set_theme),
+        (
+            tr("&Appearance"),
+            "theme",
+            {"light": tr("Light"), "dark": tr("Dark")},
+            window.looks.set_theme,
+        ),
         (tr("&Language"), "language", LANGUAGES, window.set_language),
     ):
         choices, group = menu.addMenu(title), QActionGroup(window)

@@ -5,7 +5,7 @@ from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontDatabase, QFontInfo, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from resources import FOLDER
 
@@ -57,7 +57,22 @@ def tint(colour: str, opacity: float) -> QColor:
     return result
 
 
-def apply_theme(name: str) -> None:
+def zoom() -> float:
+    """How much larger than the system's the window's text is."""
+    application = QApplication.instance()
+    return (application and application.property("zoom")) or 1.0
+
+
+def scale_font(widget: QWidget, factor: float, bold: bool = False) -> None:
+    """To a multiple of the window's size of text, whatever the zoom."""
+    font = QApplication.font()
+    font.setPointSizeF(font.pointSizeF() * factor)
+    font.setBold(bold)
+    widget.setFont(font)
+    widget.setProperty("font scale", factor)
+
+
+def apply_theme(name: str, new_zoom: float = 1.0) -> None:
     """`name` is light, dark or system."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
@@ -65,16 +80,21 @@ def apply_theme(name: str) -> None:
     chosen = DARK if name == "dark" or (name != "light" and system_is_dark) else LIGHT
     template = Template((FOLDER / "window.qss").read_text("utf-8"))
     sheet = template.substitute(asdict(chosen), icons=(FOLDER / "icons").as_posix())
-    if sheet != application.styleSheet():
+    if (sheet, new_zoom) != (application.styleSheet(), zoom()):
         application.setStyleSheet("")
         application.setStyle("Fusion")
         font = application.font()
         font.setFamilies(
             [QFontInfo(font).family(), *filter(QFontDatabase.hasFamily, CHINESE_FONTS)][:2]
         )
+        font.setPointSizeF(font.pointSizeF() * new_zoom / zoom())
+        application.setProperty("zoom", new_zoom)
         application.setFont(font)
         application.setPalette(_palette(chosen))
         application.setStyleSheet(sheet)
+        for widget in application.allWidgets():
+            if factor := widget.property("font scale"):
+                scale_font(widget, factor, widget.font().bold())
 
 
 def _palette(c: Colours) -> QPalette:

@@ -3,28 +3,20 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QFrame, QTextBrowser
-
 from app.i18n import shown, tr
 from app.window.jobs import JobRunner, Lane, Task
 from app.window.theme import colours
+from app.window.widgets.prose import Prose
 from core.explanation import Cell, Explanation, Step, Table, number
 from core.messages import Message
 
 
-class WhyPane(QTextBrowser):
+class WhyPane(Prose):
     def __init__(self, runner: JobRunner) -> None:
-        super().__init__()
         self.explanation: Explanation | None = None
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setAccessibleName(tr("Why?"))
-        self.setMinimumWidth(250)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.document().setDocumentMargin(14)
+        super().__init__(tr("Why?"))
         self._task = Task(runner, Lane.QUERY, self)
         self._task.failed.connect(self._show_failure)
-        self._render()
 
     def request(self, make: Callable[[], Explanation] | None) -> None:
         if make:
@@ -33,25 +25,9 @@ class WhyPane(QTextBrowser):
             self._task.cancel()
             self._show(None)
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange:
-            self._render()
-
-    def _show(self, explanation: Explanation | None) -> None:
-        self.explanation = explanation
-        self._render()
-
-    def _show_failure(self, message: Message) -> None:
-        self.explanation = None
-        self.setPlainText(shown(message))
-
-    def _render(self) -> None:
+    def markup(self) -> str:
         if (explanation := self.explanation) is None:
-            self.setHtml(
-                _muted(tr("Select any number, word or suggestion to see how it comes about."))
-            )
-            return
+            return _muted(tr("Select any number, word or suggestion to see how it comes about."))
         parts = [
             f'<p style="margin:0; font-size:large; font-weight:600">{_text(explanation.title)}</p>',
             f'<p style="margin:2px 0 0 0; font-size:xx-large; color:{colours().accent}">'
@@ -60,7 +36,15 @@ class WhyPane(QTextBrowser):
             *map(_table, explanation.tables),
             *map(_muted, explanation.notes),
         ]
-        self.setHtml("".join(parts))
+        return "".join(parts)
+
+    def _show(self, explanation: Explanation | None) -> None:
+        self.explanation = explanation
+        self.rewrite()
+
+    def _show_failure(self, message: Message) -> None:
+        self.explanation = None
+        self.setPlainText(shown(message))
 
 
 def _text(text: Message | str) -> str:

@@ -18,6 +18,7 @@ class Workspace(QObject):
     flush_wanted = Signal()  # the editor is to put its text into the project now
     text_save_wanted = Signal(object)  # the editor is to save its file, and then make this call
     load_wanted = Signal(list)  # inputs, as `load_corpus` takes them
+    quick_start_wanted = Signal(str)  # the name of a sample
     files_wanted = Signal()
     word_wanted = Signal(object, str)  # how to look it up, and the word
     model_wanted = Signal(str)  # the id of a model, to be shown in its tab

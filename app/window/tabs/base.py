@@ -3,28 +3,23 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QPushButton,
-    QScrollArea,
     QStackedWidget,
-    QVBoxLayout,
     QWidget,
 )
 
 from app.i18n import shown, tr
 from app.window.jobs import Lane, Task, Work
 from app.window.widgets.host import Host, LookUp
-from app.window.widgets.layout import GAP, column
+from app.window.widgets.layout import column
 from app.window.widgets.placeholder import Placeholder
-from app.window.widgets.text import Banner, button
+from app.window.widgets.sidebar import Sidebar
+from app.window.widgets.text import Banner, Remark, button
 from app.window.workspace import Workspace
 from core.messages import Message, msg
 from core.text.samples import SAMPLES
-
-_SIDEBAR_EMS = 24
-_SCROLL_BAR = 12
 
 
 class Tab(Host):
@@ -34,7 +29,9 @@ class Tab(Host):
         super().__init__()
         self.workspace = workspace
         self.error, self.notice = Banner("error"), Banner("notice")
-        self.pages = QStackedWidget()
+        self.lesson, self.pages = Remark(), QStackedWidget()
+        workspace.corpus_changed.connect(self.lesson.say)
+        workspace.replaced.connect(self.lesson.say)
         workspace.replaced.connect(self.error.say)
         self.entry: QWidget | None = None  # where typing goes when the tab is entered
 
@@ -42,32 +39,30 @@ class Tab(Host):
         self, sidebar: list[QWidget], *pages: QWidget, remedies: Sequence[QWidget] = ()
     ) -> None:
         """`remedies` stand under the error."""
-        holder = QWidget()
-        side = QVBoxLayout(holder)
-        side.setContentsMargins(14, 14, 14, 14)
-        side.setSpacing(GAP + 2)
-        for widget in sidebar:
-            side.addWidget(widget)
-        side.addStretch()
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setProperty("role", "sidebar")
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setWidget(holder)
-        needed = holder.minimumSizeHint().width() + _SCROLL_BAR
-        scroller.setFixedWidth(max(needed, _SIDEBAR_EMS * self.fontInfo().pixelSize()))
+        self.sidebar = Sidebar(sidebar)
         for page in pages:
             self.pages.addWidget(page)
-        middle = column(self.error, *remedies, self.notice, self.pages, stretch=self.pages)
+        middle = column(
+            self.error, *remedies, self.lesson, self.notice, self.pages, stretch=self.pages
+        )
         middle.setContentsMargins(12, 12, 12, 10)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        layout.addWidget(scroller)
+        layout.addWidget(self.sidebar)
         layout.addWidget(middle, 1)
 
     def focus_entry(self) -> None:
         """Until there is an entry, hold the focus where no key changes a setting."""
         (self.entry if self.entry and self.entry.isVisible() else self.pages).setFocus()
+
+    def hold_focus(self) -> None:
+        """Before its button is disabled, which would pass the focus to the next."""
+        if self.isVisible():
+            self.pages.setFocus()
+
+    def show_example(self, models: list[str], typed: str) -> None:
+        """Get ready to show a lesson, whose corpus is in use and whose models have these ids."""
 
     def provenance(self) -> list[tuple[str, str]]:
         """What a report says of where the results came from."""

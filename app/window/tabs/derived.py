@@ -66,7 +66,7 @@ class DerivedTab(Tab, Generic[AnySettings]):
     def start(self) -> None:
         if source := self.workspace.project.entry:
             if any(one.hasFocus() for one in (self.main_button, *self.ready.buttons)):
-                self.pages.setFocus()  # or a disabled button would pass it to the next
+                self.hold_focus()
             self.make(source, self.form.settings())
 
     def refresh(self) -> None:

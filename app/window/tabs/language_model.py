@@ -91,6 +91,10 @@ class LanguageModelTab(ModelTab[AnySettings]):
     def imported(self, entry: ModelEntry) -> None:
         self._measure_again()
 
+    def show_example(self, models: list[str], typed: str) -> None:
+        super().show_example(models, typed)
+        self._measure_again()
+
     def _measure_again(self) -> None:
         if (entry := self.chosen) and (source := self.workspace.project.entry):
             self.workspace.explain(self, None)

@@ -117,6 +117,9 @@ class ModelTab(DerivedTab[AnySettings]):
             self._list_models(id)
         return ours
 
+    def show_example(self, models: list[str], typed: str) -> None:
+        self.choose_model(models[-1])
+
     def rename(self) -> None:
         if (entry := self.chosen) and (
             name := dialogs.ask_name(self, tr("Rename model"), entry.name)
@@ -181,6 +184,7 @@ class ModelTab(DerivedTab[AnySettings]):
         model = self.chosen.model if self.chosen else None
         if model is not self.model:
             self.model = model
+            self.lesson.say()
             self.workspace.explain(self, None)
             if model:
                 imported = model.record.facts.get("imported")

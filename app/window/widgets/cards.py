@@ -6,7 +6,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QVBoxLayout
 
 from app.i18n import tr
-from app.window.widgets.text import ElidedLabel, scale_font
+from app.window.theme import scale_font
+from app.window.widgets.text import ElidedLabel
 from app.window.workspace import Workspace
 from core.explanation import Explanation
 

@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QStyleOptionComboBox
+
+_ARROW_AND_PADDING = 30
 
 
 class Choice(QComboBox):
@@ -31,6 +34,14 @@ class Choice(QComboBox):
     def choose(self, chosen: Any) -> None:
         """That value, or the first if it is not offered."""
         self.setCurrentIndex(self.values.index(chosen) if chosen in self.values else 0)
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        """A name that does not fit ends in …"""
+        super().initStyleOption(option)
+        room = self.width() - _ARROW_AND_PADDING
+        option.currentText = self.fontMetrics().elidedText(
+            option.currentText, Qt.TextElideMode.ElideRight, room
+        )
 
     @property
     def values(self) -> list[Any]:

@@ -64,7 +64,11 @@ class SettingsForm(QWidget, Generic[AnySettings]):
 
     def add_row(self, label: str, field: QWidget) -> None:
         """Under the main settings, a choice that is no setting, such as one of the models."""
-        next(iter(self._forms.values())).addRow(Label(label), field)
+        form = next(iter(self._forms.values()))
+        last = form.itemAt(form.count() - 1)
+        form.addRow(Label(label), field)
+        if last and (before := last.widget()):
+            QWidget.setTabOrder(before, field)
 
     def settings(self) -> AnySettings:
         return self._defaults.updated({name: value() for name, value in self._values.items()})

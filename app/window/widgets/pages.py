@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
@@ -59,8 +60,14 @@ class Page(QWidget, Generic[Subject]):
         if self.subject is not None:
             self.fill(self.subject)
 
+    def come_forward(self) -> None:
+        sections = self.parent().parent()  # type: ignore[union-attr]
+        assert isinstance(sections, Pages)
+        sections.setCurrentWidget(self)
+
     def turned_to(self) -> None:
-        if entry := self.focusProxy():
+        """A training that ends in another tab turns pages too, and must not take the keys."""
+        if (entry := self.focusProxy()) and self.isVisible():
             entry.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -76,7 +83,7 @@ class Page(QWidget, Generic[Subject]):
 
 class Pages(QTabWidget):
     def __init__(self, *pages: Page) -> None:
-        super().__init__()
+        super().__init__(elideMode=Qt.TextElideMode.ElideRight, usesScrollButtons=False)
         self.all = pages
         for widget in (self, self.tabBar()):
             widget.setProperty("role", "pages")

@@ -3,8 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
+from app.window.theme import scale_font
 from app.window.widgets.layout import row
-from app.window.widgets.text import Label, scale_font
+from app.window.widgets.text import Label
 
 
 class Placeholder(QWidget):

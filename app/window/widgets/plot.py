@@ -13,7 +13,7 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from app.i18n import tr
-from app.window.theme import CHINESE_FONTS, colours
+from app.window.theme import CHINESE_FONTS, colours, zoom
 from app.window.widgets import dialogs
 from app.window.widgets.host import request_save
 from core.storage.atomic import write_bytes
@@ -110,9 +110,16 @@ class Plot(QFrame):
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and self.colours is not colours():
             self.redraw()
+        elif event.type() == QEvent.Type.FontChange:
+            self._fit_margins()
+            self.redraw()
 
     def _fit_margins(self) -> None:
         """Margins of a fixed size, which cost less than a layout engine's on every frame."""
+        dpi = rcParams["figure.dpi"] * zoom() * self.canvas.device_pixel_ratio
+        pixels = self.figure.bbox.size
+        self.figure.dpi = dpi
+        self.figure.set_size_inches(tuple(pixels / dpi), forward=False)
         width, height = (max(side, 1.5) for side in self.figure.get_size_inches())
         self.figure.subplots_adjust(
             0.7 / width, 0.48 / height, 1 - min(self.right_margin / width, 0.4), 1 - 0.14 / height

@@ -6,12 +6,19 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QAction, QColor, QGuiApplication, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from app.i18n import shown, tr
-from app.window.theme import colours, tint
+from app.window.theme import colours, tint, zoom
 from app.window.widgets import dialogs
 from app.window.widgets.host import request_save, word_actions
 from core.explanation import figure
@@ -154,7 +161,7 @@ class DataTable(QTableView):
         super().__init__()
         self.empty = empty
         self._model = _Model(self)
-        self._cells = _Cells(self)
+        self._cells, self._padding = _Cells(self), 4 if compact else 9
         self.setModel(self._model)
         self.setAccessibleName(name)
         self.setShowGrid(grid)
@@ -165,9 +172,7 @@ class DataTable(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(
-            self.fontMetrics().height() + (4 if compact else 9)
-        )
+        self._fit()
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -191,12 +196,23 @@ class DataTable(QTableView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def fill(self, rows: int, *columns: Column) -> None:
-        header = self.horizontalHeader()
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._model.fill(rows, columns)
         for action in self._look_ups:
             action.setVisible(any(column.words for column in columns))
-        grid = self.showGrid()
+        self._fit()
+        self.scrollToTop()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.model():
+            self._fit()
+
+    def _fit(self) -> None:
+        """Give the rows and columns their sizes."""
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + self._padding)
+        header, grid = self.horizontalHeader(), self.showGrid()
+        rows, columns = self._model.rowCount(), self._model.columns
         crowded = grid or len(columns) > _MOST_STRETCHED or any(c.bars or c.wide for c in columns)
         for i, column in enumerate(columns):
             self.setItemDelegateForColumn(
@@ -212,7 +228,6 @@ class DataTable(QTableView):
         header.setStretchLastSection(
             len(columns) > _MOST_STRETCHED and not (grid or any(c.wide for c in columns))
         )
-        self.scrollToTop()
 
     def say(self, message: Message) -> None:
         """Show a message in place of rows."""
@@ -259,7 +274,7 @@ class DataTable(QTableView):
         if column.format and rows:
             samples.append(np.max(np.nan_to_num(np.asarray(column.values), posinf=0)))
         texts = [f"{column.header} ↓", *map(column.text, samples)]
-        return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 18, 240)
+        return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 18, round(240 * zoom()))
 
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
         self._model.sort(column, order)

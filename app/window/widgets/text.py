@@ -4,17 +4,18 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QLineEdit, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+)
 
-from app.i18n import shown
+from app.i18n import shown, tr
 from core.messages import Message
-
-
-def scale_font(widget: QWidget, factor: float, bold: bool = False) -> None:
-    font = widget.font()
-    font.setPointSizeF(font.pointSizeF() * factor)
-    font.setBold(bold)
-    widget.setFont(font)
 
 
 class Label(QLabel):
@@ -51,6 +52,26 @@ class Banner(Label):
     def say(self, *messages: Message) -> None:
         self.setText("\n".join(map(shown, messages)))
         self.setVisible(bool(messages))
+
+
+class Remark(QFrame):
+    """The point of a lesson, until the user closes it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.label = Label(wrap=True)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setProperty("role", "remark")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(10, 7, 7, 7)
+        layout.addWidget(self.label, 1)
+        layout.addWidget(button("×", self.say, "small", tr("Close")), 0, Qt.AlignmentFlag.AlignTop)
+        self.hide()
+
+    def say(self, message: Message | str = "") -> None:
+        self.label.setText(shown(message))
+        self.setVisible(bool(message))
 
 
 def button(text: str, on_click: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:

@@ -69,7 +69,7 @@ def test_it_starts_from_vectors_and_mixes(wordbench):
     assert values[0] == pytest.approx(mixed["validation_perplexity"]) and values[0] < min(
         values[1:]
     )
-    assert "not a neural model" in wordbench("neural train.txt -o m --resume kn", status=1)
+    assert "another kind: N-gram" in wordbench("neural train.txt -o m --resume kn", status=1)
     assert "also an input" in wordbench("mix lstm kn --valid valid.txt -o kn", status=1)
 
 

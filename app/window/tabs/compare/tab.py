@@ -83,6 +83,12 @@ class CompareTab(DerivedTab[CompareSettings]):
         first = tr("First, train or import language models, and tick them on the left.")
         return Placeholder(title, f"{shown(self.about)}\n\n{first}")
 
+    def show_example(self, models: list[str], typed: str) -> None:
+        for item in self._items():
+            ours = item.data(_ID) in models
+            item.setCheckState(Qt.CheckState.Checked if ours else Qt.CheckState.Unchecked)
+        self._compare(None, None)
+
     def shows_results(self) -> bool:
         return self.contest is not None
 
@@ -101,9 +107,12 @@ class CompareTab(DerivedTab[CompareSettings]):
         return self.contest.notes + [msg("The corpus or a model has changed since.")] * bool(stale)
 
     def start(self) -> None:
+        self.lesson.say()
+        self._compare(self.text.path, self.errors.path)
+
+    def _compare(self, path: Path | None, errors: Path | None) -> None:
         entries, source, settings = self.chosen, self.workspace.project.entry, self.form.settings()
-        path, errors = self.text.path, self.errors.path
-        self.pages.setFocus()  # or a disabled button would pass it to the next
+        self.hold_focus()
 
         def work(progress: Progress) -> Contest:
             quiet = progress.part(0, 0)

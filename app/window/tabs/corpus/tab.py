@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from app.i18n import tr
+from app.i18n import shown, tr
 from app.window.tabs.base import Tab
 from app.window.tabs.corpus.associations import CollocationsPage, KeywordsPage
 from app.window.tabs.corpus.concordance import ConcordancePage
@@ -21,12 +21,18 @@ from app.window.widgets.cards import Card
 from app.window.widgets.form import SettingsForm
 from app.window.widgets.layout import column, row
 from app.window.widgets.pages import Pages
+from app.window.widgets.placeholder import Placeholder
 from app.window.widgets.text import Label, button, menu_button
 from app.window.workspace import Workspace
 from core.messages import msg, plural
 from core.text import statistics
 from core.text.corpus import Corpus
 from core.text.settings import WORDS_ONLY, CorpusSettings
+
+QUICK_STARTS = {
+    "sample:english": msg("Quick start in English"),
+    "sample:chinese": msg("Quick start in Chinese"),
+}
 
 
 class CorpusTab(Tab):
@@ -44,13 +50,20 @@ class CorpusTab(Tab):
         self.share_button.hide()
         loader.too_large.connect(self._offer_share)
         loader.task.busy_changed.connect(self._follow_loader)
-        self.welcome = self.no_corpus_page(
+        self.welcome = Placeholder(
             tr("Start with some text"),
             tr(
-                "Try two million words of State of the Union addresses, or Chinese news and "
-                "reviews. Or open or drop your own files: text, Word, PDF, web pages, tables or "
-                "archives. They never leave this computer."
+                "A quick start loads a sample, of State of the Union addresses or of Chinese news "
+                "and reviews, and trains a model for every tab.\n\nOr open or drop your own files: "
+                "text, Word, PDF, web pages, tables or archives. They never leave this computer."
             ),
+            *(
+                button(
+                    shown(label), functools.partial(workspace.quick_start_wanted.emit, name), "main"
+                )
+                for name, label in QUICK_STARTS.items()
+            ),
+            button(tr("Open your own files…"), loader.choose_files, "large"),
         )
         self.results = self._build_results()
         self.build(self._build_sidebar(), self.welcome, self.results, remedies=[self.share_button])
@@ -141,7 +154,7 @@ class CorpusTab(Tab):
         viewed = Viewed(corpus, self.view.settings()) if corpus else None
         self.sections.present(viewed)
         if self.welcome.isAncestorOf(self.focusWidget()):
-            self.pages.setFocus()
+            self.hold_focus()
         self.pages.setCurrentWidget(self.results if corpus else self.welcome)
         self.notice.say()
         if corpus:

@@ -116,8 +116,12 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
     def start(self) -> None:
         """The main button counts afresh."""
         if any(one.hasFocus() for one in (self.main_button, *self.ready.buttons)):
-            self.pages.setFocus()
+            self.hold_focus()
         self._weigh(afresh=True)
+
+    def show_example(self, models: list[str], typed: str) -> None:
+        self.source.choose(False)
+        self._change_source()
 
     def shows_results(self) -> bool:
         return self.typing or self.weights is not None

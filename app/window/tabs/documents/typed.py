@@ -1,7 +1,7 @@
 """Where the user types a few documents and a dictionary."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QSizePolicy, QWidget
 
 from app.i18n import tr
 from app.window.widgets.layout import GAP
@@ -29,8 +29,11 @@ class TypedDocuments(QWidget):
         for place, (name, field) in enumerate(fields.items()):
             field.setAccessibleName(name)
             field.setTabChangesFocus(True)
-            field.setFixedHeight(_LINES * self.fontMetrics().height() + 18)
             field.textChanged.connect(self.changed)
             grid.addWidget(Label(name, "heading"), 0, place)
             grid.addWidget(field, 1, place)
             grid.setColumnStretch(place, 3 - place)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, (_LINES + 1) * self.fontMetrics().height() + 18 + GAP // 2)

@@ -18,12 +18,12 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from app.i18n import tr
 from app.window.tabs.editor.marks import Checked, Marked
-from app.window.theme import colours, tint
+from app.window.theme import colours, scale_font, tint
 from app.window.widgets.host import word_actions
-from app.window.widgets.text import Label, scale_font
+from app.window.widgets.text import Label
 from core.spelling.findings import Kind
 
-_SMALLEST, _LARGEST = 7, 60  # points
+_SMALLEST, _USUAL, _LARGEST = 0.7, 1.25, 6.0  # times the window's size of text
 _MOST_MARKS = 400  # in view
 
 
@@ -45,8 +45,7 @@ class EditorField(QPlainTextEdit):
         self.setPlaceholderText(tr("Type or paste English or Chinese. Mistakes are underlined."))
         self.document().setDocumentMargin(16)
         self.document().clearUndoRedoStacks()  # the margin counts as an edit
-        scale_font(self, 1.25)
-        self._usual_size = self.font().pointSizeF()
+        scale_font(self, _USUAL)
         # A timer serves as a flag that Qt sets by itself, so that no key waits for Python.
         self._text, self._edited = "", QTimer(self, interval=2**31 - 1)
         self.textChanged.connect(self._edited.start)
@@ -135,11 +134,9 @@ class EditorField(QPlainTextEdit):
 
     def zoom(self, steps: int) -> None:
         """With 0, back to the usual size."""
-        font = self.font()
-        size = font.pointSizeF() * 1.1**steps if steps else self._usual_size
-        font.setPointSizeF(min(max(size, _SMALLEST), _LARGEST))
+        factor = self.property("font scale") * 1.1**steps if steps else _USUAL
         self.ghost.hide()
-        self.setFont(font)
+        scale_font(self, min(max(factor, _SMALLEST), _LARGEST))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, text = event.key(), event.text()

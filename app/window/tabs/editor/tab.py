@@ -29,13 +29,6 @@ from core.messages import UserError, msg
 from core.spelling.findings import Kind
 from core.spelling.settings import CheckerSettings
 
-_EXAMPLE = (
-    "I beleive that the libary opens tomorow, so we can meet over their.\n\n"
-    "The same slip can want two corrections: a peice of cake, but war and peice.\n\n"
-    "It is a apple from the the garden, and it looks beau tiful.\n\n"
-    "今天天汽很好，我们都很高心。"
-)
-
 
 class TextPage(Page[None]):
     title = msg("Text")
@@ -97,8 +90,8 @@ class EditorTab(Tab):
             menu_button(tr("More"), more),
             *(self.name, undo, redo),
             button(tr("Find"), self.finder.enter, "small", tr("Find and replace (Ctrl+F)")),
-            button("−", lambda: field.zoom(-1), "small", tr("Zoom out (Ctrl+−)")),
-            button("+", lambda: field.zoom(1), "small", tr("Zoom in (Ctrl++)")),
+            button("−", lambda: field.zoom(-1), "small", tr("Smaller text (Ctrl and the wheel)")),
+            button("+", lambda: field.zoom(1), "small", tr("Larger text (Ctrl and the wheel)")),
             stretch=self.name,
         )
 
@@ -135,7 +128,6 @@ class EditorTab(Tab):
             Label(tr("Settings"), "heading"),
             self.form,
             self.dictionaries,
-            button(tr("Add an example"), on_text(self._add_example)),
         ]
 
     def _add_shortcuts(self) -> None:
@@ -147,9 +139,6 @@ class EditorTab(Tab):
             (["Ctrl+F", "Ctrl+H"], self.finder.enter),
             ([key.FindNext], lambda: self.finder.go(1)),
             ([key.FindPrevious], lambda: self.finder.go(-1)),
-            (["Ctrl++", "Ctrl+="], lambda: self.field.zoom(1)),
-            (["Ctrl+-"], lambda: self.field.zoom(-1)),
-            (["Ctrl+0"], lambda: self.field.zoom(0)),
         ):
             action = QAction(self)
             action.setShortcuts([QKeySequence(one) for one in keys])
@@ -164,10 +153,9 @@ class EditorTab(Tab):
 
         return act
 
-    def _add_example(self) -> None:
+    def show_example(self, models: list[str], typed: str) -> None:
         self.field.moveCursor(QTextCursor.MoveOperation.End)
-        self.field.insertPlainText(("" if self.field.document().isEmpty() else "\n\n") + _EXAMPLE)
-        self.field.setFocus()
+        self.field.insertPlainText(("" if self.field.document().isEmpty() else "\n\n") + typed)
 
     def _list_models(self, chosen: object = ...) -> None:
         entries = (e for e in self.workspace.project.models if isinstance(e.model, LanguageModel))

@@ -67,7 +67,7 @@ class SimilarityPage(VectorsPage):
             *(Column(name, cosines[i].tolist(), ".3f") for i, name in enumerate(names)),
             *[Column(tr("Mean"), company.fits.tolist(), ".3f", strong=True)] * several,
         )
-        self.map.show_dots(dots_of(company.vectors.name, layout))
+        self.map.show_dots(dots_of(company.vectors.name, layout)._replace(to_scale=True))
         self.map.mark(list(odd))
         pair = self.subject.explainer(*company.rows[:2])
         self.cosine.caption.setText(tr("Cosine of {a} and {b}", a=names[0], b=names[1]))

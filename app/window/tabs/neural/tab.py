@@ -95,7 +95,7 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
     def train_more(self) -> None:
         """Finish the run that was stopped, or else give the model on show a further one."""
         if (entry := self.chosen) and (source := self._source_of(entry)):
-            self.pages.setFocus()  # or a disabled button would pass it to the next
+            self.hold_focus()
             settings = entry.model.record.settings.continued(
                 self.form.settings(), bool(entry.checkpoint)
             )

@@ -104,7 +104,7 @@ class NgramsTab(LanguageModelTab[NgramSettings]):
         if source := self.workspace.project.entry:
             settings, show = self.form.settings(), self._show_contest
             self.sections.setCurrentWidget(self.contest)
-            self.pages.setFocus()  # or a disabled button would pass it to the next
+            self.hold_focus()
             self._comparing.start(
                 lambda progress: hold_contest(source.corpus, source.held_out, settings, progress),
                 show,

@@ -23,7 +23,7 @@ from core.translation.pairs import Direction, Parts
 class PairsPanel(QWidget):
     def __init__(self, workspace: Workspace, task: Task) -> None:
         super().__init__()
-        self._workspace, self._task = workspace, task
+        self._workspace, self.task = workspace, task
         self.openers = {
             tr("Chinese-English sample"): self.open_sample,
             tr("Open a table…"): self.open_table,
@@ -37,8 +37,8 @@ class PairsPanel(QWidget):
         self._form.setContentsMargins(0, 0, 0, 0)
         opener = menu_button(tr("Open pairs"), self.openers)
         self._form.addRow(row(opener, self.swap, stretch=opener))
-        self._form.addRow(tr("From"), self.source)
-        self._form.addRow(tr("Into"), self.target)
+        self._form.addRow(Label(tr("From")), self.source)
+        self._form.addRow(Label(tr("Into")), self.target)
         for signal in (workspace.changed, task.failed, task.cancelled):
             signal.connect(self._show)
         self._show()
@@ -72,7 +72,7 @@ class PairsPanel(QWidget):
                     dataclasses.replace(self._workspace.project, pairs=direction)
                 )
 
-        self._task.start(work, done, msg("Sentence pairs"))
+        self.task.start(work, done, msg("Sentence pairs"))
 
     def _may_replace(self, new: Direction) -> bool:
         """The project's copy may be the only one, and its models need it to go on."""

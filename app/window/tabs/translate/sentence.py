@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt, QTimer
 from app.i18n import shown, tr
 from app.window.jobs import Lane, Task
 from app.window.tabs.translate.attention import AttentionMap
+from app.window.theme import scale_font
 from app.window.widgets.layout import split
 from app.window.widgets.pages import Page
 from app.window.widgets.table import Column, DataTable
-from app.window.widgets.text import Banner, Label, query_field, scale_font
+from app.window.widgets.text import Banner, Label, query_field
 from app.window.workspace import Workspace
 from core.messages import Message, msg
 from core.translation.results import Followed, Translation

@@ -70,7 +70,10 @@ class TranslateTab(ModelTab[TranslatorSettings]):
         super().focus_entry()
 
     def start(self) -> None:
-        self._train(self.form.settings(), None)
+        self.train_new(self.form.settings())
+
+    def train_new(self, settings: TranslatorSettings) -> None:
+        self._train(settings, None)
 
     def train_more(self) -> None:
         if entry := self.chosen:
@@ -139,7 +142,7 @@ class TranslateTab(ModelTab[TranslatorSettings]):
     def _train(self, settings: TranslatorSettings, old: ModelEntry | None) -> None:
         if not (direction := self.direction):
             return
-        self.pages.setFocus()  # or a disabled button would pass it to the next
+        self.hold_focus()
         extras = {"previous": old.model, "checkpoint": old.checkpoint} if old else {}
         kept: list[Checkpoint] = []
 

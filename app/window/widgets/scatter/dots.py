@@ -16,6 +16,7 @@ class Dots(NamedTuple):
     ordered: bool = False  # whether the groups form a scale
     labelled: float = np.inf  # names are written only while at most so many are in view
     rest: str = ""  # what the legend calls the points in no group
+    to_scale: bool = False  # whether a distance is to look the same in every direction
 
     @property
     def key(self) -> list[str]:
@@ -34,6 +35,12 @@ class View(NamedTuple):
     @property
     def scale(self) -> np.ndarray:
         return np.array([self.area.width(), -self.area.height()]) / (self.high - self.low)
+
+    def to_scale(self) -> "View":
+        """Widened along one axis, until both have one scale."""
+        half = (self.high - self.low) / 2 * np.abs(self.scale) / np.abs(self.scale).min()
+        middle = (self.low + self.high) / 2
+        return View(middle - half, middle + half, self.area)
 
     def pixels(self, points: np.ndarray) -> np.ndarray:
         return (points - self.low) * self.scale + (self.area.left(), self.area.bottom())

@@ -228,6 +228,8 @@ class Scatter(QWidget):
             edge, top, max(self.width() - edge - 10, 1), max(self.height() - edge - top, 1)
         )
         self.view = View(low, high, area)
+        if dots and dots.to_scale:
+            self.view = self.view.to_scale()
         self.pixels = self.view.pixels(dots.points if dots else np.zeros((0, 2)))
         self.inside = np.flatnonzero(self.view.holds(self.pixels))
         if relabel or not dots:
