@@ -50,7 +50,7 @@ def install_wheel(work: Path) -> Path:
 
 def main(work: Path, python: str | None = None) -> None:
     own = {"WORDBENCH_DATA": str(work), "WORDBENCH_CACHE": str(work), "LANGUAGE": "zh_CN"}
-    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, **own, "LC_ALL": "zh_CN.UTF-8"}
+    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, **own, "LC_ALL": "C.UTF-8"}
 
     def run(*command: str | Path) -> None:
         subprocess.run(command, check=True, cwd=work, env=environment, stdout=subprocess.DEVNULL)

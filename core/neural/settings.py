@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Self
 
 from core.lm.settings import UNITS, LanguageModelSettings
-from core.messages import UserError, msg
+from core.messages import msg
 from core.neural.architectures import ARCHITECTURES
 from core.neural.training.settings import (
     MOST_AUTOMATIC_EPOCHS,
     PRODUCTS_PER_MINUTE,
     TrainingSettings,
+    check_heads,
 )
 from core.settings import setting
 from core.text.corpus import Corpus
@@ -123,14 +124,8 @@ class _NetworkSettings(LanguageModelSettings):
 class NeuralSettings(TrainingSettings, _NetworkSettings):
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.arch == "transformer" and self.size and self.size % self.heads:
-            raise UserError(
-                msg(
-                    "{heads} heads cannot share a hidden size of {size} evenly.",
-                    heads=self.heads,
-                    size=self.size,
-                )
-            )
+        if self.arch == "transformer":
+            check_heads(self.heads, self.size)
 
     def resolved(self, corpus: Corpus) -> Self:
         if self.unit != "automatic":

@@ -1,5 +1,6 @@
 """Texts side by side: a table's columns, or two files that are aligned line by line."""
 
+import contextlib
 import csv
 import io
 import json
@@ -149,14 +150,10 @@ def _sheet_rows(table: Table) -> list[list[str]]:
 
 
 def _text_rows(text: str) -> list[list[str]]:
-    """Between tabs a quotation mark is mostly just text, and never joins lines."""
     lines = list(filter(str.strip, lines_in(text)))
+    csv.field_size_limit(2**31 - 1)
     if 2 * sum("\t" in line for line in lines[:_SAMPLED]) >= len(lines[:_SAMPLED]):
-        cells = (line.split("\t") for line in lines)
-        return [
-            [q[1].replace('""', '"') if (q := _QUOTED.fullmatch(c)) else c for c in row]
-            for row in cells
-        ]
+        return _tabbed_rows(lines)
 
     def cut(text: str, by: str) -> list[list[str]]:
         return list(csv.reader(io.StringIO(text, newline=""), delimiter=by, skipinitialspace=True))
@@ -166,7 +163,6 @@ def _text_rows(text: str) -> list[list[str]]:
         widths = Counter(map(len, cut("\n".join(lines[:_SAMPLED]), by)))
         return max(((n, -width) for width, n in widths.items() if width > 1), default=(0, -1))
 
-    csv.field_size_limit(2**31 - 1)
     rows = cut(text, by := max(DELIMITERS[".csv"], key=usual))
     width = -usual(by)[1]
     if longer := next((row for row in rows if any(row[width:])), None):
@@ -177,6 +173,20 @@ def _text_rows(text: str) -> list[list[str]]:
         )
         raise Unreadable(reason)
     return rows
+
+
+def _tabbed_rows(lines: list[str]) -> list[list[str]]:
+    """A quotation mark is just text, unless all cells have them or they mend uneven rows."""
+    rows = [line.split("\t") for line in lines]
+    with contextlib.suppress(csv.Error):
+        parsed = list(csv.reader((f"{line}\n" for line in lines), delimiter="\t", strict=True))
+        raw, read = ({len(row) for row in some[1:]} for some in (rows, parsed))
+        texts = (cell for row in rows[1:_SAMPLED] for cell in row if cell and not cell.isdigit())
+        if len(raw) > len(read) == 1 or {cell[0] for cell in texts} == {'"'}:
+            return parsed
+    return [
+        [q[1].replace('""', '"') if (q := _QUOTED.fullmatch(c)) else c for c in row] for row in rows
+    ]
 
 
 def _table(rows: list[list[str]]) -> Table:

@@ -5,11 +5,12 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from core.messages import Message, UserError, msg
+from core.messages import Message, msg
 from core.neural.training.settings import (
     MOST_AUTOMATIC_EPOCHS,
     PRODUCTS_PER_MINUTE,
     TrainingSettings,
+    check_heads,
 )
 from core.settings import Settings, setting
 
@@ -116,14 +117,8 @@ class _NetworkSettings(Settings):
 class TranslatorSettings(TrainingSettings, _NetworkSettings):
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.arch == "transformer" and self.size and self.size % self.heads:
-            raise UserError(
-                msg(
-                    "{heads} heads cannot share a hidden size of {size} evenly.",
-                    heads=self.heads,
-                    size=self.size,
-                )
-            )
+        if self.arch == "transformer":
+            check_heads(self.heads, self.size)
 
     def memory(self, tokens: int, types: int, letters: int) -> int:
         s = self.fitted(tokens, types)

@@ -71,6 +71,8 @@ def _read(file: IO[bytes], size: int, progress: Progress) -> tuple[bytes, np.nda
         raise Unreadable(msg("It is a whole fastText model. Open the .vec file that came with it."))
     if not head.strip():
         raise Unreadable(EMPTY)
+    if b"\r" in head.strip().partition(b"\n")[0].strip():
+        raise Unreadable(msg("Its lines end in CR alone. Save it with Unix or Windows line ends."))
     header = _HEADER.match(head)
     body = head[header.end() :] if header else head
     fields = body.lstrip(b"\r\n\t ")[:_LONGEST_LINE].partition(b"\n")[0].split()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from core.messages import msg
+from core.messages import UserError, msg
 from core.settings import Settings, setting
 
 MOST_AUTOMATIC_EPOCHS = 30
@@ -62,4 +62,13 @@ class TrainingSettings(Settings):
         rate = wanted.learning_rate or ours.learning_rate
         return ours.updated(
             {"minutes": wanted.minutes, "epochs": wanted.epochs, "learning_rate": rate}
+        )
+
+
+def check_heads(heads: int, size: int | None) -> None:
+    if size and size % heads:
+        raise UserError(
+            msg(
+                "{heads} heads cannot share a hidden size of {size} evenly.", heads=heads, size=size
+            )
         )

@@ -34,7 +34,7 @@ MOST_MODELS, MOST_CORPORA = 8, 3
 
 class RandomUser:
     def __init__(self, open_window, qtbot, monkeypatch, folder):
-        self.chance, self.folder, self.failures = random.Random(SEED), folder, []
+        self.chance, self.folder, self.kinds = random.Random(SEED), folder, set()
         self.open = lambda: Driver(open_window(), qtbot, monkeypatch)
         self.begin()
 
@@ -48,7 +48,11 @@ class RandomUser:
         window.compare.form.fields["trials"].setValue(10)
         for tab in (window.embeddings, window.neural, window.translate):
             tab.form.show_settings(tab.form.settings().updated({"epochs": 1, "size": 8, "dim": 8}))
+        self.workspace.models_changed.connect(self.note_kinds)
         self.user.wait()
+
+    def note_kinds(self):
+        self.kinds |= {type(entry.model).__name__ for entry in self.workspace.project.models}
 
     def any(self, kind):
         return self.pick([one for one in self.window.tab.findChildren(kind) if one.isVisible()])
@@ -184,6 +188,8 @@ def test_no_order_of_actions_breaks_the_window(open_window, qtbot, monkeypatch, 
             sizes.append(psutil.Process().memory_info().rss // 10**6)
     user.rest()
     user.reopen()
+    assert user.kinds
     if len(sizes) > 4:  # by then all code is loaded
+        assert user.kinds >= {"NgramModel", "EmbeddingModel", "NeuralModel", "Translator"}
         assert max(sizes[-2:]) < max(sizes[: len(sizes) // 2]) + 100, sizes
         print("Megabytes after each thousand:", sizes)  # noqa: T201

@@ -128,6 +128,7 @@ def test_one_word_cut_inside_a_character_spoils_no_other(read):
         (TEXT.replace(" 0 ", " nan "), "Line 3"),
         (TEXT.replace("-2.5", "-2,5"), "Line 2"),
         (b"2 2\nthe " + struct.pack("<2f", 1, 2) + b"of \0\0", "cut short after 1"),
+        (b"2 2\rthe 1 2\rcat 3 4\r", "CR alone"),
         (b"1 2\nthe " + struct.pack("<2f", 1, np.nan), "rows are damaged"),
     ],
 )

@@ -28,6 +28,7 @@ def pairs_in(path, *columns):
         ("p.txt", "", "{0}\t{1}\tCC-BY #{2}\r\n", "utf-8-sig"),
         ("p.txt", "My pairs\n\nEnglish\t中文\n", "{0}\t{1}\n\n", "utf-16"),
         ("p.csv", "ID;Source;Target\n", "{2};{quoted};{1}\n", "gb18030"),
+        ("p.tsv", '"English"\t"中文"\n', '{quoted}\t"{1}"\n', "utf-8"),
         ("p.tsv", "", "{0} \t {1}\n", "utf-8"),
         ("p.csv", "", "{quoted}, {1}\n", "utf-8"),
         ("p.tsv", "", "{2}\t{0}\t{2}\t{1}\n", "utf-8"),
@@ -40,6 +41,12 @@ def test_tables_as_people_save_them(tmp_path, name, top, line, encoding):
     )
     (tmp_path / name).write_bytes((top + "".join(lines)).encode(encoding))
     assert pairs_in(tmp_path / name) == PAIRS
+
+
+@pytest.mark.parametrize("gap", ["\n", "\t"])
+def test_a_quoted_cell_of_a_tabbed_table_may_hold_a_break(tmp_path, gap):
+    (tmp_path / "p.tsv").write_text(f'one\t一\n"two{gap}more"\t二\nthree\t三\n', "utf-8")
+    assert pairs_in(tmp_path / "p.tsv") == [("one", "一"), ("two more", "二"), ("three", "三")]
 
 
 def test_columns_are_chosen_by_name_or_number(tmp_path):

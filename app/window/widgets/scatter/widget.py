@@ -137,7 +137,7 @@ class Scatter(QWidget):
                 painter.drawPolygon(self._trail)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._look(*self.view[:2])
+        self.show_all() if self.dots and self.dots.to_scale else self._look(*self.view[:2])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.dots:
