@@ -11,7 +11,6 @@ from app.window.guide_pane import GuidePane
 from app.window.guides import Guide
 from app.window.jobs import JobRunner
 from app.window.tabs.base import Tab
-from app.window.theme import scale_font
 from app.window.why import WhyPane
 
 
@@ -27,7 +26,6 @@ class SidePane(QDockWidget):
         self._stack.addWidget(self.why)
         self.setWidget(self._stack)
         self.topLevelChanged.connect(self._frame)
-        scale_font(self, 1)  # a dock's title would not follow the zoom by itself
         self.follow(self._tab)
 
     def follow(self, tab: Tab) -> None:
