@@ -155,6 +155,7 @@ class MainWindow(QMainWindow):
 
         def settled() -> None:
             self._settled = True
+            self.workspace.jobs.cancel_all()  # a result that landed now would not be saved
             QTimer.singleShot(0, self, self.close)
 
         def look_again() -> None:

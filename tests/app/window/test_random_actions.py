@@ -139,7 +139,7 @@ class RandomUser:
         before = self.contents()
         window.deleteLater()
         self.begin()
-        assert self.contents() == before
+        assert self.contents() == before, [self.contents(), before]
 
     def contents(self):
         project = self.workspace.project
