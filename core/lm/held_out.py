@@ -1,7 +1,10 @@
 """Measuring a model on text that it was not trained on, or saying that it was."""
 
 import dataclasses
+import math
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from core.lm.perplexity import Perplexity, perplexity
 from core.messages import Message, msg
@@ -12,6 +15,7 @@ from core.text.overlap import seen_share
 from core.text.split import HeldOut, Split, split
 
 _NOTABLE_SHARE, _MOSTLY = 0.05, 0.5
+_MOST_SCORED, _BLOCK = 250_000, 40  # tokens; and sentences that stay together
 
 
 class Measured(NamedTuple):
@@ -19,6 +23,7 @@ class Measured(NamedTuple):
     corpus: str  # its name
     perplexity: Perplexity
     seen: float  # the share of the scored text that is also in the training text
+    share: float = 1.0  # of the test part that was scored
 
     @property
     def held_out(self) -> bool:
@@ -38,12 +43,18 @@ def overlap_notes(seen: float) -> list[Message]:
 
 
 def measure(model: Any, corpus: Corpus, held_out: HeldOut, progress: Progress) -> Measured:
-    """Score a trained language model on the test part of any corpus, or else on all of it."""
+    """Score a trained language model on the test part of any corpus, or else on all of it.
+
+    Of a long part every model gets the same even sample, or a network would take minutes.
+    """
     progress.update(0, msg("Measuring perplexity"))
     ours = _as_read_by(model, corpus, progress)
     test = test_text(model, ours, held_out, progress) or ours
-    result = perplexity(model, test, progress)
-    return Measured(corpus.id, corpus.name, result, seen_share(model.record.sketch, test))
+    whole = test.token_count
+    if not held_out.test and (step := math.ceil(whole / _MOST_SCORED)) > 1:
+        test = test.select(np.arange(test.sentence_count) // _BLOCK % step == 0)
+    result, seen = perplexity(model, test, progress), seen_share(model.record.sketch, test)
+    return Measured(corpus.id, corpus.name, result, seen, test.token_count / whole)
 
 
 def test_text(model: Any, corpus: Corpus, held_out: HeldOut, progress: Progress) -> Corpus | None:

@@ -62,6 +62,11 @@ class LanguageModelTab(ModelTab[AnySettings]):
             notes.append(msg("Its figures are from the corpus in use."))
         if measured and measured.held_out:  # or else the card's caption says so
             notes += overlap_notes(measured.seen)
+        if measured and measured.share < 1:
+            sample = msg(
+                "Its figures are from an even {share:.0%} of the test part.", share=measured.share
+            )
+            notes.append(sample)
         if self.model and not self.model.normalised:
             notes.append(NO_PERPLEXITY)
         return notes + (measured.perplexity.notes if measured else [])

@@ -5,6 +5,7 @@ import textwrap
 
 import pytest
 
+from core.lm import held_out
 from core.lm.completion import next_words, words_of
 from core.lm.held_out import measure
 from core.lm.mixture import Member, mixed_scores, windows_of
@@ -107,3 +108,17 @@ def test_training_text_is_known_in_another_case_or_layout(monkeypatch):
     assert overlap.seen_share(sketch, lines) > 0.9
     assert overlap.seen_share(sketch, corpus_of(*texts[500:1500])) == pytest.approx(0.5, abs=0.05)
     assert overlap.seen_share(sketch, corpus_of(*texts[1000:])) == 0
+
+
+def test_a_long_test_part_is_sampled_alike_for_every_model(stories, monkeypatch):
+    monkeypatch.setattr(held_out, "_MOST_SCORED", 100)
+    monkeypatch.setattr(held_out, "_BLOCK", 2)
+    models = (train(stories, NgramSettings(order=order), Progress()) for order in (1, 3))
+    first, second = (held_out.measure(one, stories, HeldOut(), Progress()) for one in models)
+    assert first.perplexity.tokens == second.perplexity.tokens < 150 and first.share < 0.5
+    assert (
+        held_out.measure(
+            train(stories, NgramSettings(), Progress()), stories, HeldOut(test=stories), Progress()
+        ).share
+        == 1
+    )
