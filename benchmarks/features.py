@@ -154,6 +154,8 @@ def texts_of(setting: Setting) -> dict[str, tuple[str, str, bool]]:
     ):
         sample = f"sample:{name.lower()}"
         longest = sorted(SAMPLES[sample].read().texts, key=len)[-10:]
+        if chinese:  # its articles are a tenth as long
+            articles = ["\n\n".join(articles[at : at + 10]) for at in range(0, len(articles), 10)]
         copies = max(round(LARGE * per_word / sum(map(len, articles))), 1)
         found |= {
             f"{name}, 5,000": (

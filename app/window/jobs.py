@@ -2,6 +2,8 @@
 
 import enum
 import logging
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -18,6 +20,7 @@ Work = Callable[[Progress], Any]
 Receiver = Callable[[Any], None]
 
 _TRAININGS_AT_ONCE = 2
+_NICENESS = 8
 
 
 class Lane(enum.Enum):
@@ -130,6 +133,8 @@ class JobRunner(QObject):
 
     def _run(self, job: Job) -> None:
         result, failure = None, None
+        if job.task.lane is not Lane.QUERY and sys.platform == "linux":
+            os.nice(_NICENESS)  # there it is this thread's own, so the window's gets a core first
         try:
             result = job.work(job.progress)
         except Cancelled:

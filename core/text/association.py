@@ -78,7 +78,9 @@ class Associations:
     def ranked(self, measure: str) -> "Associations":
         order = np.argsort(-self.scores[measure], kind="stable")
         columns = self.observed[order], self.places[order], self.overall[order]
-        return Associations(lambda row: self.name(order[row]), self.part, *columns, self.total)
+        ranked = Associations(lambda row: self.name(order[row]), self.part, *columns, self.total)
+        _ = ranked.scores  # not left to the window's thread
+        return ranked
 
     def explain(self, row: int, measure: str) -> Explanation:
         observed, expected, score = (

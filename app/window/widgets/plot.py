@@ -5,7 +5,6 @@ import io
 from typing import Any
 
 from matplotlib import font_manager, rcParams
-from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 from PySide6.QtCore import QEvent, Qt
@@ -15,6 +14,7 @@ from PySide6.QtWidgets import QFrame, QVBoxLayout
 from app.i18n import tr
 from app.window.theme import CHINESE_FONTS, colours, zoom
 from app.window.widgets import dialogs
+from app.window.widgets.canvas import Canvas
 from app.window.widgets.host import request_save
 from core.storage.atomic import write_bytes
 
@@ -53,7 +53,7 @@ class Plot(QFrame):
         _configure_matplotlib()
         self.figure = Figure()
         self.axes = self.figure.add_subplot()
-        self.canvas = FigureCanvasQTAgg(self.figure)
+        self.canvas = Canvas(self.figure)
         self.canvas.mpl_connect("resize_event", lambda _: self._fit_margins())
         self.colours = colours()
         self._outdated = True
@@ -82,6 +82,7 @@ class Plot(QFrame):
         c = self.colours = colours()
         self.axes.set(xscale="linear", yscale="linear")  # clearing a log axis warns
         self.axes.clear()
+        self.axes.set_title("", y=1)  # or each drawing would look for the title's place
         self.figure.set_facecolor(c.base)
         self.axes.set_facecolor(c.base)
         self.axes.spines[["top", "right"]].set_visible(False)
@@ -91,6 +92,7 @@ class Plot(QFrame):
         self.axes.xaxis.label.set_color(c.muted)
         self.axes.yaxis.label.set_color(c.muted)
         self.draw_content()
+        self.axes.minorticks_off()  # on a logarithmic axis they cost more than all the rest
         self.canvas.draw_idle()
 
     def save(self) -> None:

@@ -272,7 +272,8 @@ class DataTable(QTableView):
     def _width(self, column: Column, rows: int) -> int:
         samples = [column.at(row) for row in range(0, rows, max(rows // 30, 1))]
         if column.format and rows:
-            samples.append(np.max(np.nan_to_num(np.asarray(column.values), posinf=0)))
+            values = np.asarray(column.values)
+            samples.append(np.max(values, initial=0, where=np.isfinite(values)))
         texts = [f"{column.header} ↓", *map(column.text, samples)]
         return min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 18, round(240 * zoom()))
 

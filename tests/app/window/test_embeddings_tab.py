@@ -179,7 +179,7 @@ def test_any_word_is_drawn_literally_and_labels_never_overlap(user, window, tmp_
     tab, scatter = user.go_to(window.embeddings), window.embeddings.map.map
     user.will_choose(tmp_path / "glove")
     user.click("Import a model…")
-    window.set_theme(theme)
+    window.looks.set_theme(theme)
     user.until(
         lambda: (scatter.grab().toImage().pixelColor(3, 3).value() < 99) == (theme == "dark")
     )

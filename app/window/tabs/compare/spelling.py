@@ -3,7 +3,7 @@
 import functools
 
 import numpy as np
-from matplotlib.ticker import NullFormatter, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from app.i18n import shown, tr
 from app.window.widgets.pages import Page
@@ -37,7 +37,6 @@ class AccuracyPlot(Plot):
             if high > 10 * min(one.value(_ACROSS) for _, one in self.results):
                 axes.set_xscale("log")
                 axes.xaxis.set_major_formatter(short_number)
-                axes.xaxis.set_minor_formatter(NullFormatter())
             axes.yaxis.set_major_formatter(PercentFormatter(1))
             self.legend(loc="best")
 

@@ -1,7 +1,6 @@
 """The frequency table, with the Zipf and vocabulary-growth plots."""
 
 import numpy as np
-from matplotlib.ticker import NullLocator
 
 from app.i18n import shown, tr
 from app.window.jobs import Lane, Task
@@ -45,7 +44,6 @@ class LawPlot(Plot):
             self.axes.set(xlabel=self._labels[0], ylabel=self._labels[1])
             for axis in (self.axes.xaxis, self.axes.yaxis):
                 axis.set_major_formatter(short_number)
-                axis.set_minor_locator(NullLocator())
 
 
 class FrequenciesPage(CorpusPage):

@@ -1,5 +1,7 @@
 """The map and the loss curve while vectors train."""
 
+from PySide6.QtCore import QTimer
+
 from app.i18n import tr
 from app.window.tabs.embeddings.loss import LossPlot
 from app.window.tabs.embeddings.page import Shown, VectorsPage, dots_of
@@ -10,6 +12,8 @@ from app.window.workspace import Workspace
 from core.embeddings.settings import EmbeddingSettings
 from core.embeddings.training import Frame
 from core.messages import msg
+
+_LATER = 30  # ms; the map is painted first
 
 
 class LivePage(VectorsPage):
@@ -40,4 +44,6 @@ class LivePage(VectorsPage):
     def show_frame(self, frame: Frame) -> None:
         self.frame = frame
         self.map.show_dots(dots_of(frame.words.__getitem__, frame.layout))
-        self.curve.show_losses(frame.losses, self._settings)
+        QTimer.singleShot(
+            _LATER, self, lambda: self.curve.show_losses(frame.losses, self._settings)
+        )

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import MouseEvent
-from matplotlib.ticker import NullFormatter
 
 from app.i18n import shown, tr
 from app.window.widgets.pages import Page
@@ -44,7 +43,6 @@ class ReachPlot(Plot):
         axes.yaxis.set_major_formatter(
             lambda value, _: number(value, 1) if value > 5e-4 else f"{value:.0e}"
         )
-        axes.yaxis.set_minor_formatter(NullFormatter())
         axes.grid(axis="y", color=self.colours.border, linewidth=0.5)
         self.legend(handles=lines, labels=[f" {one.name[:40]}" for one in self.found], loc="best")
 

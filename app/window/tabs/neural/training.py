@@ -2,7 +2,7 @@
 
 import math
 
-from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.ticker import LogLocator
 from PySide6.QtCore import QTimer
 
 from app.i18n import tr
@@ -56,7 +56,6 @@ class LossPlot(Plot):
             axes.set_yscale("log")
             axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 1e4 else (1,)))
             axes.yaxis.set_major_formatter(short_number)
-            axes.yaxis.set_minor_formatter(NullFormatter())
         axes.grid(axis="y", color=c.border, linewidth=0.5)
         self.legend(loc="best")
 

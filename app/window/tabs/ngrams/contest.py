@@ -3,7 +3,6 @@
 import functools
 import math
 
-from matplotlib.ticker import NullFormatter
 from PySide6.QtWidgets import QStackedWidget
 
 from app.i18n import shown, tr
@@ -36,8 +35,7 @@ class ContestPlot(Plot):
             self.axes.plot(*zip(*self.contest.finite(name), strict=True), label=label, **style)
         self.axes.set(xlabel=tr("Order"), ylabel=tr("Perplexity"), yscale="log", xticks=ORDERS)
         self.axes.yaxis.set_major_formatter(short_number)
-        self.axes.yaxis.set_minor_formatter(NullFormatter())
-        self.axes.grid(axis="y", which="both", color=self.colours.border, linewidth=0.4)
+        self.axes.grid(axis="y", color=self.colours.border, linewidth=0.4)
         self.legend(loc="upper left", bbox_to_anchor=(1, 1.08), labelspacing=0.3)
 
 

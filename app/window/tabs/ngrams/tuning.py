@@ -36,7 +36,6 @@ class CurvePlot(Plot):
             axes.xaxis.set_major_formatter(short_number)
             axes.set_xticks([1e-6, 1e-4, 1e-2, 1, 100])
             axes.yaxis.set_major_formatter(short_number)
-            axes.yaxis.set_minor_formatter("")
         else:
             axes.axhline(tuning.perplexity, color=c.second, ls="--", lw=1, label=label)
         axes.set(xlabel=shown(tuner.across), ylabel=tr("Perplexity"))
