@@ -17,14 +17,14 @@ smooth ngram.wbm --smoothing katz --order 3 -o katz.wbm
 methods {text}
 convert katz.wbm -o katz.arpa
 neural {text} -o lstm.wbm --minutes {minutes}
-mix lstm.wbm ngram.wbm --valid line.txt -o mix.wbm
+mix lstm.wbm ngram.wbm --valid {essay} -o mix.wbm
 twoway {text} -o twoway.wbm --minutes {minutes}
 senses twoway.wbm {text} --word {a}
 perplexity ngram.wbm {text}
-score ngram.wbm line.txt
+score ngram.wbm {text}
 generate lstm.wbm
 suggest ngram.wbm {a}
-spell line.txt --model ngram.wbm
+spell {essay} --model ngram.wbm
 pinyin pinyin.txt
 distance {a} {b}
 tfidf {text} -o matrix.npz
@@ -41,8 +41,8 @@ map vectors.wbm
 evaluate vectors.wbm judged.txt
 sweep {text} --vary size --judge judged.txt --epochs 1 --dim 20
 translator sample:pairs -o translator.wbm --minutes {minutes}
-translate translator.wbm line.txt
-compare lstm.wbm ngram.wbm --text line.txt
+translate translator.wbm {essay}
+compare lstm.wbm ngram.wbm --text {essay}
 """
 
 
@@ -51,7 +51,7 @@ def words_for(chinese: bool) -> dict[str, str]:
 
 
 def command_lines(
-    text: str, group: str, chinese: bool, folder: Path, minutes: float
+    text: str, group: str, chinese: bool, folder: Path, minutes: float, essay: str = "line.txt"
 ) -> list[list[str]]:
     """To be run in `folder`, where it writes the small files that they read."""
     words = words_for(chinese)
@@ -61,5 +61,5 @@ def command_lines(
         "judged.txt": "{a}\t{b}\t5\n{a}\t{c}\t2\n{b}\t{c}\t1\n",
     }.items():
         (folder / name).write_text(content.format(**words), "utf-8")
-    lines = _LINES.format(text=shlex.quote(text), group=group, minutes=minutes, **words)
+    lines = _LINES.format(text=shlex.quote(text), group=group, minutes=minutes, essay=essay, **words)
     return list(map(shlex.split, lines.strip().splitlines()))

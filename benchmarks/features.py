@@ -89,6 +89,8 @@ def time_window(text: str, chinese: str) -> None:
     watch.time(IMPORTS, lambda: window.neural.making.start(import_torch, lambda _: None))
     watch.time("Translate: pairs", window.translate.panel.open_sample)
 
+    essay = Path(f"essay{chinese}.txt").read_text("utf-8")
+
     def visit(page) -> None:
         page.come_forward()
         if isinstance(field := page.focusProxy(), QPlainTextEdit):
@@ -111,10 +113,20 @@ def time_window(text: str, chinese: str) -> None:
         for at, page in enumerate(tab.sections.all):
             if tab.sections.isTabEnabled(at) and tab.sections.isTabVisible(at):
                 watch.time(f"{tab.title}: {page.title}", partial(visit, page), lambda: checker.busy)
+    for name, tab, act in (
+        ("N-grams: all methods", window.ngrams, window.ngrams.compare),
+        ("Neural LM: mixing", window.neural, lambda: window.neural.mix(window.ngrams.chosen, True)),
+        ("Documents: Best match", window.documents, window.documents.search.rankings["best"].click),
+        ("Editor: 5,000 words", window.editor, lambda: window.editor.field.setPlainText(essay)),
+        ("An example", window.neural, lambda: window.dock.guide.example_wanted.emit(0)),
+        ("Zoom", window.neural, lambda: window.looks.zoom(1)),
+    ):
+        window.tabs.setCurrentWidget(tab)
+        watch.time(name, act, lambda: checker.busy)
     window.projects.folder = Path(tempfile.mkdtemp(dir=".")).resolve() / "p.wordbench"
     watch.time("Save project", window.projects.save)
     watch.time("Open project", lambda: window.projects.open(window.projects.folder))
-    window.preferences.remove("last")
+    window.preferences.clear()
     window.preferences.sync()
     window.workspace.jobs.close()
     print(json.dumps(watch.results), flush=True)
@@ -156,6 +168,7 @@ def texts_of(setting: Setting) -> dict[str, tuple[str, str, bool]]:
         longest = sorted(SAMPLES[sample].read().texts, key=len)[-10:]
         if chinese:  # its articles are a tenth as long
             articles = ["\n\n".join(articles[at : at + 10]) for at in range(0, len(articles), 10)]
+        (setting.work / f"essay{'y' * chinese}.txt").write_text("\n".join(t[:short] for t in longest), "utf-8")
         copies = max(round(LARGE * per_word / sum(map(len, articles))), 1)
         found |= {
             f"{name}, 5,000": (
@@ -202,7 +215,7 @@ def main(setting: Setting) -> None:
     )
     rows: dict[str, list[str]] = {}
     for name, one in texts.items():
-        for line in command_lines(*one, setting.work, MINUTES):
+        for line in command_lines(*one, setting.work, MINUTES, f"essay{'y' * one[2]}.txt"):
             spared = line[0] in _TOO_LONG and name.endswith("20M")
             rows.setdefault(line[0], []).append(
                 "" if spared else f"{wordbench(*line).seconds:.1f} s"

@@ -16,6 +16,7 @@ from benchmarks.commands import command_lines
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGES = "app", "core", "resources"
+_SAMPLES = ("sample:english", "party=Whig", False), ("sample:chinese", "kind=好评", True)
 _OPEN_WINDOW = """
 import os, sys
 from PySide6.QtWidgets import QApplication
@@ -55,16 +56,18 @@ def main(work: Path, python: str | None = None) -> None:
     def run(*command: str | Path) -> None:
         subprocess.run(command, check=True, cwd=work, env=environment, stdout=subprocess.DEVNULL)
 
-    lines = command_lines("sample:english", "party=Whig", False, work, 0.1)
     if python:
         scripts = Path(python).parent
     else:
         environment["PYTHONPATH"] = str(site := install_wheel(work))
-        scripts, lines = site / "bin", [one for one in lines if one[0] in ("corpus", "distance")]
+        scripts = site / "bin"
     run(python or sys.executable, "-c", _OPEN_WINDOW, str(ROOT))
-    for line in lines:
-        run(scripts / "wordbench", *line)
-    print(f"The window opened, and {len(lines)} commands ran.")
+    for sample in _SAMPLES:
+        lines = command_lines(*sample, work, 0.1)
+        lines = [line for line in lines if python or line[0] in ("corpus", "distance")]
+        for line in lines:
+            run(scripts / "wordbench", *line)
+        print(f"{len(lines)} commands ran on {sample[0]}.")
 
 
 if __name__ == "__main__":

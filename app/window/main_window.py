@@ -195,7 +195,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.tabs)
 
     def _add_side_pane(self) -> None:
-        self.guides, self.tutor = guides_of(self), Tutor(self.workspace)
+        self.guides, self.tutor = guides_of(self), Tutor(self.workspace, self._all_tabs)
         self.dock = SidePane(self.workspace.jobs, self.guides, self)
         self.why = self.dock.why
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)

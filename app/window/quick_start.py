@@ -7,7 +7,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from app.window.jobs import Task
 from app.window.tabs.models import ModelTab
-from core.messages import msg
+from core.messages import Message, msg
+from core.project.project import CorpusEntry
+from core.translation.settings import TranslatorSettings
 
 if TYPE_CHECKING:
     from app.window.main_window import MainWindow
@@ -16,7 +18,7 @@ MINUTES = 0.6  # for each network
 
 
 class QuickStart(QObject):
-    """It presses the tabs' own buttons. Cancelling any of its jobs ends it, as does a failure."""
+    """It presses the tabs' own buttons. Cancelling one of its steps ends it, as does a failure."""
 
     _step_ended = Signal()
 
@@ -39,11 +41,19 @@ class QuickStart(QObject):
             self._advance()
 
     def _plan(self, sample: str) -> Iterator[Task]:
+        """With the default settings, and whatever the user does meanwhile on its own corpus."""
         window, workspace = self._window, self._window.workspace
+        known = {entry.id for entry in workspace.project.corpora}
         window.corpus.loader.load([sample])
         yield window.corpus.loader.task
-        source = workspace.project.entry
-        assert source
+        for source in workspace.project.corpora:
+            if source.id not in known and source.corpus.origins[0].name == sample:
+                yield from self._train(source)
+                break
+        window.corpus.lesson.say()
+
+    def _train(self, source: CorpusEntry) -> Iterator[Task]:
+        window, workspace = self._window, self._window.workspace
         window.corpus.lesson.say(
             msg(
                 "A quick model is being made for each tab, which takes about two minutes. Each tab "
@@ -55,21 +65,19 @@ class QuickStart(QObject):
             if not tab.making.busy and workspace.project.find_corpus(source.id):
                 tab.make(source, tab.kind.settings().updated({"minutes": MINUTES}))
                 yield tab.making
-        if not window.translate.direction:
+        if not window.translate.direction:  # the user's own pairs may need far longer
             window.translate.panel.open_sample()
             yield window.translate.panel.task
-        if not window.translate.making.busy:
-            window.translate.train_new(
-                window.translate.form.settings().updated({"minutes": MINUTES})
-            )
-            yield window.translate.making
-        if window.compare.main_button.isEnabled():
-            window.compare.start()
+            if not window.translate.making.busy:
+                window.translate.train_new(TranslatorSettings(minutes=MINUTES))
+                yield window.translate.making
+        ours = [one.id for one in workspace.project.models if one.corpus_id == source.corpus.id]
+        if not window.compare.making.busy and window.compare.compare_on(source, ours):
             yield window.compare.making
-        window.corpus.lesson.say()
 
     def _advance(self) -> None:
         if not (self._task and self._task.busy):  # or the user has started it again
+            self._follow(None)
             self._follow(next(self._steps, None))
 
     def _give_up(self) -> None:
@@ -78,13 +86,18 @@ class QuickStart(QObject):
         self._steps = iter(())
         self._follow(None)
 
+    def _fail(self, reason: Message) -> None:
+        self._give_up()
+        if not self._window.tab.error.text():
+            self._window.tab.error.say(msg("The quick start has stopped. {reason}", reason=reason))
+
     def _follow(self, task: Task | None) -> None:
         if old := self._task:
             old.busy_changed.disconnect(self._step_ended)
-            old.failed.disconnect(self._give_up)
+            old.failed.disconnect(self._fail)
             old.cancelled.disconnect(self._give_up)
         self._task = task
         if task:
             task.busy_changed.connect(self._step_ended)
-            task.failed.connect(self._give_up)
+            task.failed.connect(self._fail)
             task.cancelled.connect(self._give_up)

@@ -3,7 +3,8 @@
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
-from app.i18n import shown
+from app.i18n import shown, tr
+from app.window.widgets import dialogs
 from app.window.jobs import Lane, Task
 from app.window.tabs.base import Tab
 from app.window.widgets.pages import Page
@@ -13,9 +14,9 @@ from core.lessons.lessons import Lesson, Outcome
 
 
 class Tutor(QObject):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, tabs: list[Tab]) -> None:
         super().__init__(workspace)
-        self._workspace = workspace
+        self._workspace, self._tabs = workspace, tabs
         self._tab: Tab | None = None
         self._task = Task(workspace.jobs, Lane.LOADING, self)
         self._task.failed.connect(lambda message: self._tab and self._tab.error.say(message))
@@ -28,12 +29,21 @@ class Tutor(QObject):
             page.come_forward()
             field = page.focusProxy()
             if ids and isinstance(field, QLineEdit):
-                field.setText(outcome.typed)
+                field.selectAll()  # so that Undo brings the user's own back
+                field.insert(outcome.typed)
             elif ids and isinstance(field, QPlainTextEdit):
-                field.setPlainText(outcome.typed)
+                field.selectAll()
+                field.insertPlainText(outcome.typed)
             page.renew()
             tab.lesson.say(outcome.point)
 
+        question = tr(
+            "The example would end a comparison that is running, or add to the file that is open "
+            "in the editor. Go on?"
+        )
+        at_stake = any(one.has_work_at_stake(one is tab) for one in self._tabs)
+        if at_stake and not dialogs.confirm(tab, question):
+            return
         self._tab = tab
         tab.error.say()
         self._task.start(lambda progress: lesson.run(shown, progress), done, lesson.title)

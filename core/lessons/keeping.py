@@ -16,6 +16,7 @@ def with_lesson(project: Project, outcome: Outcome, render: Render) -> tuple[Pro
             project = dataclasses.replace(project, current=entry.id)
         else:
             project = project.add_corpus(corpus)
+            project = project.change(project.current, lesson=True)
     source = project.entry.corpus.id if corpus and project.entry else ""
     for label, model in outcome.models:
         made = model.record.settings, model.record.fingerprint
@@ -26,6 +27,6 @@ def with_lesson(project: Project, outcome: Outcome, render: Render) -> tuple[Pro
         )
         if not (twin := next(twins, None)):
             name = render(msg("{model} ({lesson})", model=label, lesson=model.record.corpus))
-            project = project.add_model(twin := ModelEntry(name, model, source))
+            project = project.add_model(twin := ModelEntry(name, model, source, lesson=True))
         ids.append(twin.id)
     return project, ids

@@ -102,7 +102,7 @@ def open_project(folder: Path, progress: Progress) -> Project:
     def corpus_entry(record: dict[str, Any]) -> CorpusEntry:
         own = (record[part] and corpus(record[part]) for part in ("validation", "test"))
         held_out = HeldOut(SplitSettings().updated(record["split"]), *own)
-        return CorpusEntry(corpus(record), held_out, str(record["id"]))
+        return CorpusEntry(corpus(record), held_out, str(record["id"]), bool(record.get("lesson")))
 
     def model_entry(record: dict[str, Any]) -> ModelEntry:
         progress.check()
@@ -115,7 +115,7 @@ def open_project(folder: Path, progress: Progress) -> Project:
         stopped = record.get("checkpoint")
         checkpoint = Checkpoint.load(_file(folder, "checkpoints", stopped)) if stopped else None
         name, corpus_id = str(record["name"]), str(record["corpus"])
-        return ModelEntry(name, model, corpus_id, measured, record["id"], file, checkpoint)
+        return ModelEntry(name, model, corpus_id, measured, record["id"], file, checkpoint, bool(record.get("lesson")))
 
     def direction(file: str, source: str, target: str) -> Direction:
         columns = Columns.load(_file(folder, "pairs", file))
@@ -160,6 +160,7 @@ def _index(project: Project) -> dict[str, Any]:
             {
                 "id": entry.id,
                 **(named(entry.corpus) or {}),
+                "lesson": entry.lesson,
                 "split": entry.held_out.settings.record(),
                 "validation": named(entry.held_out.validation),
                 "test": named(entry.held_out.test),
@@ -172,6 +173,7 @@ def _index(project: Project) -> dict[str, Any]:
                 "file": entry.file,
                 "checkpoint": entry.checkpoint and entry.checkpoint.id,
                 "name": entry.name,
+                "lesson": entry.lesson,
                 "corpus": entry.corpus_id,
                 "measured": [
                     one._asdict() | {"perplexity": dataclasses.asdict(one.perplexity)}

@@ -24,6 +24,7 @@ class CorpusEntry:
     corpus: Corpus
     held_out: HeldOut = HeldOut()  # noqa: RUF009
     id: str = field(default_factory=new_id)  # stays as the corpus is edited
+    lesson: bool = False  # a guided example's, which joins no experiment unasked
 
     @property
     def name(self) -> str:
@@ -39,6 +40,7 @@ class ModelEntry:
     id: str = field(default_factory=new_id)
     file: str = ""  # names the model's file in the place of `id`, once the model has been replaced
     checkpoint: Checkpoint | None = None  # if its training was stopped, and can resume
+    lesson: bool = False
 
     def figures(self, corpus: Corpus | None) -> Measured | None:
         """Those for a corpus, or else the first that were measured."""

@@ -15,6 +15,7 @@ from core.storage.atomic import replacing
 
 FORMAT_VERSION = 1
 _KEY, _CHECK = "wordbench", "checksum"
+_BLOCK = 4096  # bytes
 _MAP_FROM_BYTES = 32_000_000
 _DTYPES = {"BOOL": "?", "U8": "u1", "I8": "i1", "U16": "<u2", "I16": "<i2", "U32": "<u4",
            "I32": "<i4", "U64": "<u8", "I64": "<i8", "F16": "<f2", "F32": "<f4",
@@ -79,11 +80,12 @@ def load_arrays(path: Path, mapped: bool = True) -> tuple[dict[str, Any], dict[s
 
 
 def _checksum(record: str, arrays: Mapping[str, np.ndarray]) -> str:
-    """Arrays enter by their sums as 64-bit words, which take a fraction of a CRC's time."""
+    """An array enters by its blocks' sums, which take a fraction of the time of a whole CRC."""
     parts = [record]
     for name, array in sorted(arrays.items()):
         data = array.reshape(-1).view(np.uint8)
         words, rest = np.split(data, [len(data) // 8 * 8])
-        total = int(words.view("<u8").sum())
+        starts = np.arange(0, len(words) // 8, _BLOCK // 8)
+        total = zlib.crc32(np.add.reduceat(words.view("<u8"), starts).astype("<u8"))
         parts.append(f"{name} {array.dtype.str} {array.shape} {total} {rest.tobytes().hex()}")
     return format(zlib.crc32("\n".join(parts).encode()), "08x")

@@ -64,6 +64,10 @@ class Tab(Host):
     def show_example(self, models: list[str], typed: str) -> None:
         """Get ready to show a lesson, whose corpus is in use and whose models have these ids."""
 
+    def has_work_at_stake(self, own: bool) -> bool:
+        """Whether a lesson, its `own` or another tab's, would end a job or change a file's text."""
+        return False
+
     def provenance(self) -> list[tuple[str, str]]:
         """What a report says of where the results came from."""
         corpus = self.workspace.corpus

@@ -3,7 +3,7 @@
 from typing import Any
 
 from app.i18n import tr
-from app.window.jobs import Lane
+from app.window.jobs import Lane, Task
 from app.window.tabs.models import ModelTab
 from app.window.widgets.cards import Card
 from app.window.widgets.form import AnySettings
@@ -32,7 +32,8 @@ class LanguageModelTab(ModelTab[AnySettings]):
             tr("Score the model on the held-out part of the corpus in use.")
         )
         workspace.corpus_changed.connect(lambda: workspace.explain(self, None))
-        self._measuring = self.task(Lane.LOADING)
+        self._measuring: dict[str, Task] = {}  # by the model's id
+        workspace.models_changed.connect(self._drop_measuring)
 
     def present(self, model: Any) -> None:
         self.next_words.present(model)
@@ -46,7 +47,9 @@ class LanguageModelTab(ModelTab[AnySettings]):
                 self.workspace.update(project.add_figures(entry.id, measured))
 
         if entry.model.normalised:
-            self._measuring.start(
+            if entry.id not in self._measuring:
+                self._measuring[entry.id] = self.task(Lane.LOADING)
+            self._measuring[entry.id].start(
                 lambda progress: measure(entry.model, source.corpus, source.held_out, progress),
                 keep,
                 self.kind.label,
@@ -99,6 +102,12 @@ class LanguageModelTab(ModelTab[AnySettings]):
     def show_example(self, models: list[str], typed: str) -> None:
         super().show_example(models, typed)
         self._measure_again()
+
+    def _drop_measuring(self) -> None:
+        """Of the models that have been deleted."""
+        for id in [id for id in self._measuring if not self.workspace.project.find_model(id)]:
+            self._measuring[id].cancel()
+            self._measuring.pop(id).deleteLater()
 
     def _measure_again(self) -> None:
         if (entry := self.chosen) and (source := self.workspace.project.entry):

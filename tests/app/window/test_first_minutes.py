@@ -38,7 +38,6 @@ def small_samples(monkeypatch):
 
 
 def test_one_click_fills_every_tab_while_the_editor_keeps_the_keys(user, window, small_samples):
-    window.compare.form.fields["trials"].setValue(10)
     user.click("Quick start in English", wait=False)
     field = user.go_to(window.editor).field
     user.until(lambda: not window.quick_start.running)
@@ -59,7 +58,6 @@ def test_cancel_ends_the_quick_start(user, window, small_samples):
 
 
 def test_every_tab_has_examples_that_run_with_one_click(user, window):
-    window.compare.form.fields["trials"].setValue(10)
     for tab, guide in window.guides.items():
         user.go_to(tab)
         user.wait()
@@ -71,6 +69,24 @@ def test_every_tab_has_examples_that_run_with_one_click(user, window):
             assert guide.examples[at][1].isVisible() and tab.lesson.isVisible(), tab.error.text()
     assert "电脑" in [row[0] for row in rows(window.neural.next_words.table)[:3]]
     assert "电脑" not in [row[0] for row in rows(window.neural.next_words.other)]
+
+
+def test_an_example_spares_the_users_own_work(user, window, story_folder, tmp_path):
+    user.load(story_folder)
+    user.click(user.go_to(window.ngrams).main_button)
+    field = user.open_page(window.ngrams.sentences).field
+    user.type(field, "my sentence")
+    window.dock.guide.example_wanted.emit(0)
+    user.wait()
+    field.undo()
+    assert field.toPlainText() == "my sentence" and len(window.compare.chosen) == 1
+    (tmp_path / "mine.txt").write_text("Mine.")
+    window.open_in_editor(tmp_path / "mine.txt")
+    user.wait()
+    user.will_answer(confirm=False)
+    window.dock.guide.example_wanted.emit(0)
+    user.wait()
+    assert window.editor.field.text() == "Mine."
 
 
 def test_the_whole_window_zooms_and_is_remembered(user, window, open_window, qtbot):

@@ -45,8 +45,8 @@ def test_tables_as_people_save_them(tmp_path, name, top, line, encoding):
 
 @pytest.mark.parametrize("gap", ["\n", "\t"])
 def test_a_quoted_cell_of_a_tabbed_table_may_hold_a_break(tmp_path, gap):
-    (tmp_path / "p.tsv").write_text(f'one\t一\n"two{gap}more"\t二\nthree\t三\n', "utf-8")
-    assert pairs_in(tmp_path / "p.tsv") == [("one", "一"), ("two more", "二"), ("three", "三")]
+    (tmp_path / "p.tsv").write_text(f'"two{gap}more"\t二\none\t一\nthree\t三\n', "utf-8")
+    assert pairs_in(tmp_path / "p.tsv") == [("two more", "二"), ("one", "一"), ("three", "三")]
 
 
 def test_columns_are_chosen_by_name_or_number(tmp_path):

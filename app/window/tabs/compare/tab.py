@@ -84,10 +84,19 @@ class CompareTab(DerivedTab[CompareSettings]):
         return Placeholder(title, f"{shown(self.about)}\n\n{first}")
 
     def show_example(self, models: list[str], typed: str) -> None:
+        self.compare_on(self.workspace.project.entry, models)
+
+    def has_work_at_stake(self, own: bool) -> bool:
+        return own and self.making.busy
+
+    def compare_on(self, source: CorpusEntry | None, models: list[str]) -> bool:
+        """Just these, on its test part and with the defaults. False if none is a language model."""
         for item in self._items():
             ours = item.data(_ID) in models
             item.setCheckState(Qt.CheckState.Checked if ours else Qt.CheckState.Unchecked)
-        self._compare(None, None)
+        if self.chosen:
+            self._compare(source, CompareSettings(), None, None)
+        return bool(self.chosen)
 
     def shows_results(self) -> bool:
         return self.contest is not None
@@ -108,10 +117,11 @@ class CompareTab(DerivedTab[CompareSettings]):
 
     def start(self) -> None:
         self.lesson.say()
-        self._compare(self.text.path, self.errors.path)
+        source = self.workspace.project.entry
+        self._compare(source, self.form.settings(), self.text.path, self.errors.path)
 
-    def _compare(self, path: Path | None, errors: Path | None) -> None:
-        entries, source, settings = self.chosen, self.workspace.project.entry, self.form.settings()
+    def _compare(self, source: CorpusEntry | None, settings: CompareSettings, path: Path | None, errors: Path | None) -> None:
+        entries = self.chosen
         self.hold_focus()
 
         def work(progress: Progress) -> Contest:
@@ -153,7 +163,8 @@ class CompareTab(DerivedTab[CompareSettings]):
             if isinstance(entry.model, LanguageModel):
                 item = QListWidgetItem(entry.name)
                 item.setData(_ID, entry.id)
-                item.setCheckState(states.get(entry.id, Qt.CheckState.Checked))
+                usual = Qt.CheckState.Unchecked if entry.lesson else Qt.CheckState.Checked
+                item.setCheckState(states.get(entry.id, usual))
                 self.models.addItem(item)
 
 

@@ -120,8 +120,11 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
         self._weigh(afresh=True)
 
     def show_example(self, models: list[str], typed: str) -> None:
+        self._before_textbook = {}
+        self.form.show_settings(DocumentSettings())
         self.source.choose(False)
         self._change_source()
+        self._change_settings()
 
     def shows_results(self) -> bool:
         return self.typing or self.weights is not None
@@ -189,9 +192,10 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
             None if self.typing else self.workspace.corpus,
             self.typed.documents.toPlainText(),
         )
-        words = (
-            dictionary_in(self.typed.dictionary.toPlainText()) if self.typing else self._dictionary
-        )
+        entry = self.workspace.project.entry
+        words = () if entry and entry.lesson else self._dictionary
+        if self.typing:
+            words = dictionary_in(self.typed.dictionary.toPlainText())
         settings = self.form.settings().updated({"dictionary": words})
         known = self.weights.counts if self.weights and not afresh else None
 

@@ -153,7 +153,12 @@ class EditorTab(Tab):
 
         return act
 
+    def has_work_at_stake(self, own: bool) -> bool:
+        return own and bool(self.files.link)
+
     def show_example(self, models: list[str], typed: str) -> None:
+        self.form.show_settings(self.form.settings().updated({"english": True, "chinese": True}))
+        self._note_choices()
         self.field.moveCursor(QTextCursor.MoveOperation.End)
         self.field.insertPlainText(("" if self.field.document().isEmpty() else "\n\n") + typed)
 

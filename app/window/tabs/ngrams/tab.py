@@ -112,6 +112,9 @@ class NgramsTab(LanguageModelTab[NgramSettings]):
                 show,
             )
 
+    def has_work_at_stake(self, own: bool) -> bool:
+        return self._comparing.busy
+
     def shows_results(self) -> bool:
         return self.model is not None or self.contest.subject is not None
 
