@@ -61,5 +61,7 @@ def command_lines(
         "judged.txt": "{a}\t{b}\t5\n{a}\t{c}\t2\n{b}\t{c}\t1\n",
     }.items():
         (folder / name).write_text(content.format(**words), "utf-8")
-    lines = _LINES.format(text=shlex.quote(text), group=group, minutes=minutes, essay=essay, **words)
+    lines = _LINES.format(
+        text=shlex.quote(text), group=group, minutes=minutes, essay=essay, **words
+    )
     return list(map(shlex.split, lines.strip().splitlines()))

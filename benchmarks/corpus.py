@@ -101,7 +101,7 @@ def scroll(word: str, rows: str) -> None:
     from PySide6.QtWidgets import QApplication
 
     from app.window.start import make_window
-    from benchmarks.window import spin
+    from benchmarks.harness import spin
     from core.text.tokenizer import corpus_of
 
     window = make_window(QApplication([]))
@@ -110,7 +110,7 @@ def scroll(word: str, rows: str) -> None:
     workspace.update(workspace.project.add_corpus(corpus))
     window.corpus.sections.setCurrentWidget(page)
     page.query.setText(word)
-    spin(lambda: page.hits and window.editor.speller and workspace.jobs.idle, [])
+    spin(lambda: page.hits and window.editor.checker.speller and workspace.jobs.idle, [])
     frames, bar = [], page.table.verticalScrollBar()
     for step in range(200):
         began = time.perf_counter()

@@ -6,9 +6,8 @@ import random
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.harness import Setting, fastest, in_new_process, table, wordbench
+from benchmarks.harness import Setting, after, fastest, in_new_process, spin, table, wordbench
 from benchmarks.retrieval import collections
-from benchmarks.window import after, spin
 
 QUERIES, DEPTH = 1000, 1000
 
@@ -135,7 +134,7 @@ def time_pages(*inputs: str) -> None:
     jobs, tab, results = window.workspace.jobs, window.documents, {}
     corpus = load_corpus(inputs, CorpusSettings(documents="line"), Progress())
     window.corpus.loader.make(lambda _: corpus)
-    spin(lambda: window.editor.speller and jobs.idle, [])
+    spin(lambda: window.editor.checker.speller and jobs.idle, [])
     actions = {
         "Open the tab": lambda: window.tabs.setCurrentWidget(tab),
         "Change a formula": lambda: tab.form.fields["tf"].setCurrentIndex(2),

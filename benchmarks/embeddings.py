@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks.harness import THREADS, Run, Setting, fastest, in_new_process, table, wordbench
 from benchmarks.harness import write_wiki16 as write_plain
+from core import exchange
 
 ENGLISH = {
     "WordSim-353": "wordsim353.tsv",
@@ -122,11 +123,10 @@ def panning(source: str) -> None:
 
     from app.window.tabs.embeddings.page import dots_of
     from app.window.widgets.scatter.widget import Scatter
-    from core import registry
     from core.embeddings.chart import Wish, chart
     from core.progress import Progress
 
-    application, model = QApplication([]), registry.load_embeddings(Path(source), Progress())
+    application, model = QApplication([]), exchange.load_embeddings(Path(source), Progress())
     layout, groups = chart(model, Wish(np.arange(POINTS), colour="cluster"), Progress())
     ours, canvas = Scatter("map"), FigureCanvasQTAgg(Figure())
     axes = canvas.figure.add_subplot()

@@ -168,7 +168,9 @@ def texts_of(setting: Setting) -> dict[str, tuple[str, str, bool]]:
         longest = sorted(SAMPLES[sample].read().texts, key=len)[-10:]
         if chinese:  # its articles are a tenth as long
             articles = ["\n\n".join(articles[at : at + 10]) for at in range(0, len(articles), 10)]
-        (setting.work / f"essay{'y' * chinese}.txt").write_text("\n".join(t[:short] for t in longest), "utf-8")
+        (setting.work / f"essay{'y' * chinese}.txt").write_text(
+            "\n".join(t[:short] for t in longest), "utf-8"
+        )
         copies = max(round(LARGE * per_word / sum(map(len, articles))), 1)
         found |= {
             f"{name}, 5,000": (

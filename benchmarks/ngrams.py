@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from benchmarks.harness import Run, Setting, run, table, wordbench
+from core import exchange
 
 CHINESE = [
     ("今天天气真不错", "真不错天气今天"),
@@ -109,7 +110,6 @@ def next_words(setting: Setting) -> None:
     from nltk import lm
     from nltk.lm.preprocessing import padded_everygram_pipeline
 
-    from core import registry
     from core.lm import completion
     from core.progress import Progress
 
@@ -121,11 +121,11 @@ def next_words(setting: Setting) -> None:
         return 1000 * (time.perf_counter() - began) / len(contexts)
 
     def asker():
-        model = registry.load_language_model(setting.work / "ours", Progress())
+        model = exchange.load_language_model(setting.work / "ours", Progress())
         return lambda words: model.next_words(model.advance(model.start(), words))
 
     lines = setting.wiki4.read_text("utf-8").splitlines()[:2000:10]
-    large = registry.load_language_model(setting.work / "ours", Progress())
+    large = exchange.load_language_model(setting.work / "ours", Progress())
     typing = milliseconds(lambda text: completion.complete(large, text), [s[:25] for s in lines])
     sentences = [line.split() for line in setting.ptb("train").read_text().splitlines()]
     contexts = [tuple(words[:2]) for words in sentences[::400] if len(words) > 2]

@@ -50,5 +50,6 @@ def kernel(function: Function) -> Function:
 
     Numba itself is imported only then, so the window can import any module of kernels. Keep
     a kernel in one file with the kernels and constants it uses: the cache watches only that file.
+    Where it uses those of another file, touch its own after changing them.
     """
     return cast(Function, _Kernel(function))

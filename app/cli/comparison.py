@@ -9,7 +9,6 @@ from app.cli.flags import Arguments, Command, Parser
 from app.cli.output import explanation_lines, print_lines, print_rows, warn
 from app.folders import cache_folder
 from app.i18n import shown, tr
-from core import registry
 from core.comparison.contest import Contest
 from core.comparison.contest import compare as run_contest
 from core.comparison.correcting import read_errors
@@ -17,8 +16,6 @@ from core.comparison.measures import MEASURES, Result
 from core.comparison.settings import CompareSettings
 from core.messages import msg
 from core.progress import Progress
-from core.text.load import ReadOptions, load_corpus
-from core.text.settings import CorpusSettings, TokenSettings
 
 
 def declare_compare(parser: Parser) -> None:
@@ -36,13 +33,9 @@ def declare_compare(parser: Parser) -> None:
 
 def compare(arguments: Arguments, progress: Progress) -> None:
     settings, quiet = flags.given(CompareSettings(), arguments), progress.part(0, 0)
-    errors = read_errors(arguments.errors, quiet) if arguments.errors else ()
-    models: list[tuple[str, Any]] = []
-    for path in arguments.models:
-        tokens = models[0][1].reading.tokens if models else TokenSettings()
-        models.append((str(path), registry.load_language_model(path, quiet, tokens)))
-    reading = CorpusSettings(tokens=models[0][1].reading.tokens)
-    corpus = load_corpus([arguments.text], reading, quiet, options=ReadOptions(arguments.encoding))
+    errors = read_errors(arguments.errors, quiet, arguments.encoding) if arguments.errors else ()
+    opened, corpus = flags.open_with_text(arguments.text, arguments, progress)
+    models = list(zip(map(str, arguments.models), opened, strict=True))
     contest = run_contest(models, corpus, settings, cache_folder(), progress, errors)
     for note in contest.notes:
         warn(note)

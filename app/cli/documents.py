@@ -21,7 +21,7 @@ from core.documents.working import explain_weight, remarks
 from core.messages import UserError, msg
 from core.progress import Progress
 from core.storage.tables import write_table
-from core.text.load import read_plain
+from core.text.single_file import read_plain
 
 
 def _add_settings(parser: Parser, settings: DocumentSettings) -> None:

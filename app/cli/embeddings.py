@@ -10,7 +10,7 @@ from app.cli import flags
 from app.cli.flags import Arguments, Command, Parser
 from app.cli.output import print_record, print_rows, warn
 from app.i18n import shown, tr
-from core import registry
+from core import exchange
 from core.embeddings.evaluation import evaluate
 from core.embeddings.files.write import check_name, files_for
 from core.embeddings.judgements import read_judgements
@@ -49,7 +49,7 @@ def _open(arguments: Arguments, progress: Progress) -> EmbeddingModel:
         for path in outputs:
             check_writable(path)
         flags.keep_apart(outputs, [arguments.vectors])
-    return registry.load_embeddings(arguments.vectors, progress)
+    return exchange.load_embeddings(arguments.vectors, progress)
 
 
 def _settings(arguments: Arguments) -> EmbeddingSettings:
@@ -59,7 +59,7 @@ def _settings(arguments: Arguments) -> EmbeddingSettings:
 
 
 def _write(arguments: Arguments, model: EmbeddingModel, progress: Progress) -> None:
-    for note in registry.export_model(model, arguments.output, progress):
+    for note in exchange.export_model(model, arguments.output, progress):
         warn(note)
     words, dim = model.vectors.matrix.shape
     print_record(arguments, {"vectors": str(arguments.output), "words": words, "dim": dim})

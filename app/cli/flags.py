@@ -5,18 +5,20 @@ import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from app.cli.output import warn
 from app.i18n import shown, tr
+from core.exchange import load_language_model
 from core.messages import Message, UserError, msg
 from core.progress import Progress
 from core.settings import Settings
 from core.storage.atomic import check_writable
 from core.text.corpus import Corpus
-from core.text.load import ReadOptions, load_corpus, read_plain, words_in
+from core.text.load import ReadOptions, load_corpus
 from core.text.parts import load_parts
 from core.text.settings import CorpusSettings, View
+from core.text.single_file import read_plain, words_in
 from core.text.sources import Origin
 from core.text.spool import Spool
 
@@ -102,6 +104,24 @@ def load_inputs(
     corpus = load_corpus(arguments.inputs, settings, progress, options=options)
     _review(arguments, corpus.origins)
     return corpus
+
+
+def load_other(
+    name: str | None, like: CorpusSettings, arguments: Arguments, progress: Progress
+) -> Corpus | None:
+    """The text that a flag such as --valid names, if it was given."""
+    options = ReadOptions(getattr(arguments, "encoding", None))
+    return load_corpus([name], like, progress.part(0, 0), options=options) if name else None
+
+
+def open_with_text(text: str, arguments: Arguments, progress: Progress) -> tuple[list[Any], Corpus]:
+    """Several language models, and a text that is cut as the first one's was."""
+    models: list[Any] = []
+    for path in arguments.models:
+        tokens = (models[0].reading if models else CorpusSettings()).tokens
+        models.append(load_language_model(path, progress.part(0, 0), tokens))
+    like, options = CorpusSettings(tokens=models[0].reading.tokens), ReadOptions(arguments.encoding)
+    return models, load_corpus([text], like, progress.part(0, 0), options=options)
 
 
 @contextmanager

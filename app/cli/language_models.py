@@ -7,7 +7,7 @@ from app.cli import flags
 from app.cli.flags import Arguments, Command, Parser
 from app.cli.output import print_record, print_rows, warn
 from app.i18n import tr
-from core import registry
+from core import exchange
 from core.lm import completion, generation, ranking
 from core.lm.held_out import overlap_notes
 from core.lm.perplexity import NO_PERPLEXITY
@@ -27,7 +27,7 @@ def _add_model(parser: Parser) -> None:
 def open_model(arguments: Arguments, progress: Progress, as_kenlm: bool = False) -> Any:
     """`as_kenlm`: unless told otherwise, another program's ARPA file splits text at white space."""
     tokens = TokenSettings(pretokenized=as_kenlm).updated(vars(arguments))
-    return registry.load_language_model(arguments.model, progress, tokens)
+    return exchange.load_language_model(arguments.model, progress, tokens)
 
 
 def declare_perplexity(parser: Parser) -> None:
@@ -120,7 +120,7 @@ def convert(arguments: Arguments, progress: Progress) -> None:
     check_writable(arguments.output)
     flags.keep_apart([arguments.output], [arguments.model])
     model = open_model(arguments, progress.part(0, 0.7), as_kenlm=True)
-    for note in registry.export_model(model, arguments.output, progress.part(0.7, 1)):
+    for note in exchange.export_model(model, arguments.output, progress.part(0.7, 1)):
         warn(note)
     print_record(arguments, {"model": str(arguments.output)})
 

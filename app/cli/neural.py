@@ -1,20 +1,18 @@
 """The commands `neural` and `mix`."""
 
 from pathlib import Path
-from typing import Any
 
 from app.cli import flags, training
 from app.cli.flags import Arguments, Command, Parser
 from app.cli.output import print_record, warn
 from app.i18n import shown, tr
-from core import registry
+from core import exchange, registry
 from core.hybrid.mixture import mix as mix_models
 from core.lm.settings import MixtureSettings
 from core.messages import msg
 from core.neural.settings import NeuralSettings
 from core.progress import Progress
 from core.storage.atomic import check_writable
-from core.text.load import load_corpus
 from core.text.settings import CorpusSettings, SplitSettings
 from core.text.split import HeldOut, split
 
@@ -37,11 +35,9 @@ def neural(arguments: Arguments, progress: Progress) -> None:
         reading = CorpusSettings(tokens=extras["previous"].reading.tokens)
     elif arguments.vectors:
         flags.keep_apart([arguments.output], [arguments.vectors])
-        extras["vectors"] = registry.load_embeddings(arguments.vectors, progress.part(0, 0)).vectors
+        extras["vectors"] = exchange.load_embeddings(arguments.vectors, progress.part(0, 0)).vectors
     corpus = flags.load_inputs(arguments, progress.part(0, 0), reading)
-    if arguments.valid:
-        validation = load_corpus([arguments.valid], corpus.settings, progress.part(0, 0))
-    else:
+    if not (validation := flags.load_other(arguments.valid, corpus.settings, arguments, progress)):
         corpus, validation, _ = split(corpus, HeldOut(SplitSettings(test=0)), progress.part(0, 0))
         if training.leads():
             warn(msg("Tokens held out for validation: {count:,}.", count=validation.token_count))
@@ -55,17 +51,14 @@ def declare_mix(parser: Parser) -> None:
     help = tr("Text on which to tune the weights. No model may have been trained on it.")
     parser.add_argument("--valid", required=True, metavar="FILE", help=help)
     flags.add_settings(parser, MixtureSettings(), only=["cache"])
+    flags.add_encoding(parser)
 
 
 def mix(arguments: Arguments, progress: Progress) -> None:
     check_writable(arguments.output)
     flags.keep_apart([arguments.output], [*arguments.models, arguments.valid])
-    models: list[tuple[str, Any]] = []
-    for path in arguments.models:
-        tokens = (models[0][1].reading if models else CorpusSettings()).tokens
-        models.append((path.name, registry.load_language_model(path, progress.part(0, 0), tokens)))
-    settings = CorpusSettings(tokens=models[0][1].reading.tokens)
-    validation = load_corpus([arguments.valid], settings, progress.part(0, 0))
+    opened, validation = flags.open_with_text(arguments.valid, arguments, progress)
+    models = list(zip((path.name for path in arguments.models), opened, strict=True))
     model = mix_models(
         models, flags.given(MixtureSettings(), arguments).cache, validation, progress
     )

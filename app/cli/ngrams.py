@@ -9,7 +9,7 @@ from app.cli.flags import Arguments, Command, Parser
 from app.cli.language_models import open_model
 from app.cli.output import print_record, print_rows, warn
 from app.i18n import tr
-from core import registry
+from core import exchange
 from core.budget import claim_memory
 from core.messages import UserError, msg
 from core.ngram.arpa.names import is_arpa_name
@@ -20,8 +20,6 @@ from core.ngram.settings import NgramSettings
 from core.ngram.train import resmooth, train, tune_on_part
 from core.progress import Progress
 from core.storage.atomic import check_writable
-from core.text.corpus import Corpus
-from core.text.load import ReadOptions, load_corpus
 from core.text.settings import CorpusSettings, View
 from core.text.split import HeldOut
 
@@ -52,15 +50,8 @@ def _settings(arguments: Arguments, start: NgramSettings) -> NgramSettings:
     return settings
 
 
-def _held_out(
-    name: str | None, like: CorpusSettings, arguments: Arguments, progress: Progress
-) -> Corpus | None:
-    options = ReadOptions(getattr(arguments, "encoding", None))
-    return load_corpus([name], like, progress.part(0, 0), options=options) if name else None
-
-
 def _write(arguments: Arguments, model: NgramModel, progress: Progress) -> None:
-    for note in model.notes + registry.export_model(model, arguments.output, progress):
+    for note in model.notes + exchange.export_model(model, arguments.output, progress):
         warn(note)
     record: dict[str, object] = {"model": str(arguments.output), "ngrams": model.ngram_counts}
     if tuning := model.tuning:
@@ -79,7 +70,10 @@ def declare_ngram(parser: Parser) -> None:
 def ngram(arguments: Arguments, progress: Progress) -> None:
     settings = _settings(arguments, NgramSettings())
     corpus = flags.load_inputs(arguments, progress.part(0, 0.2))
-    validation, tuning = _held_out(arguments.valid, corpus.settings, arguments, progress), None
+    validation, tuning = (
+        flags.load_other(arguments.valid, corpus.settings, arguments, progress),
+        None,
+    )
     claim_memory(corpus, settings.resolved(corpus), progress)
     if not validation:
         tuning = tune_on_part(corpus, settings, progress.part(0.2, 0.2))
@@ -111,7 +105,7 @@ def smooth(arguments: Arguments, progress: Progress) -> None:
         raise UserError(msg("{path} holds no counts to smooth.", path=arguments.model))
     settings = _settings(arguments, model.record.settings.automatic())
     like = CorpusSettings(tokens=model.reading.tokens)
-    validation = _held_out(arguments.valid, like, arguments, progress)
+    validation = flags.load_other(arguments.valid, like, arguments, progress)
     model = resmooth(model, settings, progress.part(0.1, 0.7), validation)
     _write(arguments, model, progress.part(0.7, 1))
 
@@ -132,7 +126,7 @@ def methods(arguments: Arguments, progress: Progress) -> None:
     settings = flags.given(NgramSettings(), arguments)
     corpus = flags.load_inputs(arguments, progress.part(0, 0.05))
     own = (
-        _held_out(n, corpus.settings, arguments, progress)
+        flags.load_other(n, corpus.settings, arguments, progress)
         for n in (arguments.valid, arguments.test)
     )
     contest = hold_contest(

@@ -13,7 +13,7 @@ from core.explanation import Cell, Explanation, number
 from core.messages import Message
 
 _CLEAR_LINE = "\r" + " " * 79 + "\r"
-_INFINITY = re.compile(r'("(?:[^"\\]|\\.)*")|Infinity')
+_NOT_FINITE = re.compile(r'("(?:[^"\\]|\\.)*")|(Infinity)|NaN')
 
 
 class ProgressLine:
@@ -99,7 +99,9 @@ def _json(value: object) -> str:
 
     # JSON has no word for infinity, but parsers read a number that is too large as that.
     text = json.dumps(value, ensure_ascii=False, default=plain)
-    return _INFINITY.sub(lambda found: found[1] or "1e999", text) if "Infinity" in text else text
+    if "Infinity" not in text and "NaN" not in text:
+        return text
+    return _NOT_FINITE.sub(lambda found: found[1] or ("1e999" if found[2] else "null"), text)
 
 
 def _cell(cell: Cell) -> str:

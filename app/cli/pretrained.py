@@ -6,7 +6,7 @@ from app.cli import flags
 from app.cli.flags import Arguments, Command, Parser
 from app.cli.output import print_record, print_rows, warn
 from app.i18n import tr
-from core import registry
+from core import exchange, registry
 from core.contextual.groups import MOST_GROUPS
 from core.contextual.occurrences import MOST
 from core.contextual.senses import ContextReader, map_senses
@@ -50,7 +50,7 @@ def declare_fill(parser: Parser) -> None:
 
 
 def fill(arguments: Arguments, progress: Progress) -> None:
-    model = as_masked(registry.import_model(arguments.model, progress.part(0, 0)), arguments.model)
+    model = as_masked(exchange.import_model(arguments.model, progress.part(0, 0)), arguments.model)
     blanks = fill_blanks(model, arguments.text, arguments.top, progress)
     found = [(at, one) for at, blank in enumerate(blanks) for one in blank.suggestions]
     rows = [{"blank": at + 1, **one._asdict()} for at, one in found]
@@ -60,7 +60,9 @@ def fill(arguments: Arguments, progress: Progress) -> None:
 def declare_twoway(parser: Parser) -> None:
     flags.add_inputs(parser)
     flags.add_output(parser, "MODEL", tr("The model file to write."))
-    flags.add_settings(parser, TwoWaySettings())
+    settings = TwoWaySettings()
+    of_lstms = [one.name for one in settings.entries() if settings.applies(one)]
+    flags.add_settings(parser, settings, only=set(of_lstms) - {"arch"})
 
 
 def twoway(arguments: Arguments, progress: Progress) -> None:
@@ -85,7 +87,7 @@ def declare_senses(parser: Parser) -> None:
 
 
 def senses(arguments: Arguments, progress: Progress) -> None:
-    model = registry.import_model(arguments.model, progress.part(0, 0))
+    model = exchange.import_model(arguments.model, progress.part(0, 0))
     if not isinstance(model, ContextReader):
         raise UserError(
             msg(

@@ -10,7 +10,7 @@ from app.cli.language_models import open_model
 from app.cli.output import clear_progress, print_record, print_rows
 from app.folders import cache_folder
 from app.i18n import tr
-from core import registry
+from core import exchange
 from core.explanation import Explanation
 from core.messages import UserError, msg
 from core.progress import Progress
@@ -24,7 +24,7 @@ from core.spelling.findings import apply
 from core.spelling.reranker import reranker_of
 from core.spelling.speller import Speller, chinese_members
 from core.text.chinese import HAN
-from core.text.load import read_plain
+from core.text.single_file import read_plain
 from core.text.text_file import text_of
 from core.text.word_lists import read_word_list
 
@@ -73,7 +73,7 @@ def spell(arguments: Arguments, progress: Progress) -> None:
         if arguments.chinese and HAN.search(text)
         else None,
         checks_english=arguments.english,
-        reranker=reranker_of([registry.import_model(path, quiet) for path in arguments.reranker]),
+        reranker=reranker_of([exchange.import_model(path, quiet) for path in arguments.reranker]),
     )
     progress.update(0, msg("Checking"))
     findings = speller.proofread(text, progress, arguments.file.suffix.lower())

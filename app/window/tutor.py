@@ -4,9 +4,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from app.i18n import shown, tr
-from app.window.widgets import dialogs
 from app.window.jobs import Lane, Task
 from app.window.tabs.base import Tab
+from app.window.widgets import dialogs
 from app.window.widgets.pages import Page
 from app.window.workspace import Workspace
 from core.lessons.keeping import with_lesson

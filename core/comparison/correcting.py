@@ -41,9 +41,9 @@ class Trial(NamedTuple):
     meant: str
 
 
-def read_errors(path: Path, progress: Progress) -> Errors:
+def read_errors(path: Path, progress: Progress, encoding: str | None = None) -> Errors:
     """Two columns, of words or of sentences: as typed, and corrected."""
-    columns = read_columns(path, progress)
+    columns = read_columns(path, progress, encoding)
     names = columns.likeliest[:2]
     typed, meant = map(
         columns.cells.__getitem__, names[:: -1 if _RIGHT_FIRST.match(names[0]) else 1]

@@ -14,7 +14,7 @@ from core.text.files import decode
 from core.text.formats.read import SHEETS, format_of
 from core.text.formats.tables import sheet_tables
 from core.text.inputs import printable
-from core.text.load import naming, read_bytes
+from core.text.single_file import naming, read_bytes
 
 _LARGEST = 20_000_000
 _SEPARATORS = "\t;,|， "

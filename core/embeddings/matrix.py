@@ -9,6 +9,7 @@ from core.embeddings.vectors import EmbeddingModel
 from core.explanation import Explanation, Step, working
 from core.messages import Message, UserError, msg
 
+# Kernels in other files compile these in: after a change, touch those files.
 X_MAX, POWER = 3.0, 0.75  # GloVe weighs a cell by min(X / X_MAX, 1) ^ POWER
 _TERMS_SHOWN = 3
 

@@ -90,4 +90,4 @@ def _as_read_by(model: Any, corpus: Corpus, progress: Progress) -> Corpus:
 
 
 def _with_words(model: Any, part: Corpus) -> Corpus | None:
-    return part if any(map(model.reading.form, part.used_types())) else None
+    return part if model.reading.has_words(part) else None

@@ -29,7 +29,7 @@ class Tuned(NamedTuple):
 def tune(
     symbols: Symbols, parts: tuple[Part, ...], cached: bool, validation: Corpus, progress: Progress
 ) -> Tuned:
-    if not any(map(symbols.reading.form, validation.used_types())):
+    if not symbols.reading.has_words(validation):
         raise UserError(
             msg("A mixture is tuned on validation text, and there is none. Hold some text out.")
         )

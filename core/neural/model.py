@@ -23,6 +23,7 @@ from core.neural.settings import NeuralSettings
 from core.neural.softmax import log_probabilities
 from core.neural.threads import torch_threads
 from core.neural.training.curve import Curve
+from core.neural.weights import load_weights, weights_of
 from core.progress import Progress
 from core.text.reading import Reading
 from core.text.vocabulary import Vocabulary
@@ -139,7 +140,7 @@ class NeuralModel(SymbolModel):
         return explain_size(self.network.layers(), self.weight_count)
 
     def arrays(self) -> dict[str, np.ndarray]:
-        weights = {name: tensor.numpy() for name, tensor in self.network.state_dict().items()}
+        weights = weights_of(self.network)
         return weights | self.symbols.vocabulary.arrays()
 
     @classmethod
@@ -150,10 +151,7 @@ class NeuralModel(SymbolModel):
         if arrays["embeddings"].shape != (len(symbols), settings.size):
             raise ValueError("the table does not fit the vocabulary")
         network = build_network(len(symbols), settings).requires_grad_(False)
-        try:
-            network.load_state_dict({k: torch.from_numpy(arrays[k]) for k in network.state_dict()})
-        except RuntimeError as error:
-            raise ValueError("the weights do not fit the network") from error
+        load_weights(network, arrays)
         model = cls(record, symbols, network)
         if not model.curve.training:
             raise ValueError("the curve is missing")

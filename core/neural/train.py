@@ -65,7 +65,7 @@ def train(
     symbols = Symbols(reading, stream.vocabulary.cut(max_size=settings.max_words))
     ids, sample, checked_on = symbols.encode_stream(stream), None, ""
     del stream
-    if validation is not None and any(map(reading.form, validation.used_types())):
+    if validation is not None and reading.has_words(validation):
         held_out = symbols.encode_stream(reading.read(validation, progress.part(0, 0)))
         sample, checked_on = validation_sample(held_out), validation.fingerprint
 

@@ -91,7 +91,7 @@ def unigram_model(reading: Reading, words: Sequence[str], shares: np.ndarray) ->
     index: dict[str, int] = {}
     ids = [index.setdefault(word, len(index)) for word in words]
     shares = np.bincount(ids, shares) * (1 - 2 * _MARKER_SHARE) / shares.sum()
-    symbols = Symbols(reading, Vocabulary(list(index), np.zeros(len(index), np.int64), list(index)))
+    symbols = Symbols(reading, Vocabulary.uncounted(list(index)))
     rows = np.arange(len(symbols), dtype=np.int32)[:, None]
     listed = Listed(rows, np.append(shares, [_MARKER_SHARE] * 2), np.zeros(0))
     return BackoffModel(symbols, *assemble(symbols, [[listed]], Progress()))

@@ -84,7 +84,7 @@ def count_corpus(
 
 def encoded(symbols: Symbols, text: Corpus | None, progress: Progress) -> np.ndarray | None:
     """The ids of a held-out text, if it has any."""
-    if text is None or not any(map(symbols.reading.form, text.used_types())):
+    if text is None or not symbols.reading.has_words(text):
         return None
     return symbols.encode_stream(symbols.reading.read(text, progress.part(0, 0)))
 

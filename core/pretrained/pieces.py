@@ -59,7 +59,7 @@ class Pieces:
     @functools.cached_property
     def _vocabulary(self) -> Vocabulary:
         texts = [text.replace("\n", UNREADABLE) for text in self.texts]
-        return Vocabulary(texts, np.zeros(len(texts), np.int64), texts)
+        return Vocabulary.uncounted(texts)
 
     @functools.cached_property
     def frame(self) -> tuple[list[int], list[int]]:

@@ -115,7 +115,16 @@ def open_project(folder: Path, progress: Progress) -> Project:
         stopped = record.get("checkpoint")
         checkpoint = Checkpoint.load(_file(folder, "checkpoints", stopped)) if stopped else None
         name, corpus_id = str(record["name"]), str(record["corpus"])
-        return ModelEntry(name, model, corpus_id, measured, record["id"], file, checkpoint, bool(record.get("lesson")))
+        return ModelEntry(
+            name,
+            model,
+            corpus_id,
+            measured,
+            record["id"],
+            file,
+            checkpoint,
+            bool(record.get("lesson")),
+        )
 
     def direction(file: str, source: str, target: str) -> Direction:
         columns = Columns.load(_file(folder, "pairs", file))

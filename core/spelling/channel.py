@@ -7,7 +7,6 @@ factors, are fitted by logistic regression. `tools/learn_errors.py` learns all t
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -38,8 +37,8 @@ class Channel:
     weights: np.ndarray
 
     @classmethod
-    def load(cls, pronunciations: Mapping[str, str], path: Path = TABLE) -> "Channel":
-        rules = load_arrays(path)[1]
+    def load(cls, pronunciations: Mapping[str, str]) -> "Channel":
+        rules = load_arrays(TABLE)[1]
         sounds = Sounds.from_rules(rules, pronunciations)
         return cls(Edits.from_rules(rules), sounds, rules["weights"])
 

@@ -86,6 +86,6 @@ def _checksum(record: str, arrays: Mapping[str, np.ndarray]) -> str:
         data = array.reshape(-1).view(np.uint8)
         words, rest = np.split(data, [len(data) // 8 * 8])
         starts = np.arange(0, len(words) // 8, _BLOCK // 8)
-        total = zlib.crc32(np.add.reduceat(words.view("<u8"), starts).astype("<u8"))
+        total = zlib.crc32(np.add.reduceat(words.view("<u8"), starts).astype("<u8").data)
         parts.append(f"{name} {array.dtype.str} {array.shape} {total} {rest.tobytes().hex()}")
     return format(zlib.crc32("\n".join(parts).encode()), "08x")

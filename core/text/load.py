@@ -1,7 +1,5 @@
 """From what the user names (files, folders, archives, samples) to a corpus."""
 
-import contextlib
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +8,6 @@ from core.messages import UserError, msg
 from core.progress import Progress
 from core.text import limits
 from core.text.corpus import Corpus
-from core.text.files import Unreadable, decode
 from core.text.formats.read import read_format
 from core.text.inputs import Files, Item, printable, problem_of, unpacked_size
 from core.text.samples import SAMPLES
@@ -27,7 +24,6 @@ class ReadOptions:
 
 
 AUTOMATIC = ReadOptions()
-_LONGEST_PLAIN = 200_000_000
 
 
 def load_corpus(
@@ -88,36 +84,6 @@ def read_again(origins: Iterable[Origin], options: ReadOptions, progress: Progre
     with Files(progress) as files:
         fresh = (Origin(one.name, one.path, one.member, one.label) for one in origins)
         return list(_read_items(files, list(map(files.sized, fresh)), options, progress, 0))
-
-
-def read_bytes(path: Path, limit: int = _LONGEST_PLAIN) -> bytes:
-    """One file, unpacked."""
-    with naming(path), Files(Progress()) as files:
-        data = files.read(Origin(path.name, str(path)), limit, 1) or b""
-        if len(data) > limit:
-            raise Unreadable(msg("It is over {size} MB.", size=limit // 10**6))
-    return data
-
-
-def read_plain(path: Path, encoding: str | None = None) -> str:
-    """One text file as it is written, markup and line ends included."""
-    with naming(path):
-        return decode(read_bytes(path), encoding).text
-
-
-@contextlib.contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Turn a failure to read a file into a message that names it."""
-    try:
-        yield
-    except Files.errors as error:
-        raise UserError(msg("{path}: {reason}", path=path, reason=problem_of(error))) from None
-
-
-def words_in(text: str) -> tuple[str, ...]:
-    """A word list: a word a line. What follows it, such as Jieba's frequency, is left out."""
-    firsts = (re.split(r"[\s,;，]+", line.strip())[0] for line in text.splitlines())
-    return tuple(dict.fromkeys(filter(None, firsts)))
 
 
 def _read_items(

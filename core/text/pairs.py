@@ -18,8 +18,8 @@ from core.storage.arrays import load_arrays, save_arrays
 from core.text.files import Unreadable, decode
 from core.text.formats.read import DELIMITERS, SHEETS, format_of
 from core.text.formats.tables import Table, json_table, sheet_tables
-from core.text.load import naming, read_bytes, read_plain
-from core.text.samples import package_folder
+from core.text.samples import graded_sentences
+from core.text.single_file import naming, read_bytes, read_plain
 from core.text.vocabulary import pack, unpack
 
 SAMPLE = "sample:pairs"
@@ -129,14 +129,8 @@ def lines_in(text: str) -> list[str]:
 
 
 def sample_columns() -> Columns:
-    """Graded sentences for learners of Chinese."""
-    path = package_folder("hsk_sentences_audio") / "data" / "sentences.json"
-    records = json.loads(path.read_bytes())
-    table = {
-        "中文": [record["chinese"] for record in records],
-        "English": [record["translation"]["en"] for record in records],
-    }
-    return _tidy(str(msg("Chinese-English sample")), table)
+    chinese, english = map(list, zip(*graded_sentences(), strict=True))
+    return _tidy(str(msg("Chinese-English sample")), {"中文": chinese, "English": english})
 
 
 def _cell_count(table: Table) -> int:
@@ -180,9 +174,13 @@ def _tabbed_rows(lines: list[str]) -> list[list[str]]:
     rows = [line.split("\t") for line in lines]
     with contextlib.suppress(csv.Error):
         parsed = list(csv.reader((f"{line}\n" for line in lines), delimiter="\t", strict=True))
-        raw, read = (len(some) - max(Counter(map(len, some)).values(), default=0) for some in (rows, parsed))
+        raw, read = (
+            len(some) - max(Counter(map(len, some)).values(), default=0) for some in (rows, parsed)
+        )
         texts = (cell for row in rows[1:_SAMPLED] for cell in row if cell and not cell.isdigit())
-        if (read < raw and len(parsed) >= len(rows) - 2 * raw) or {cell[0] for cell in texts} == {'"'}:
+        if (read < raw and len(parsed) >= len(rows) - 2 * raw) or {cell[0] for cell in texts} == {
+            '"'
+        }:
             return parsed
     return [
         [q[1].replace('""', '"') if (q := _QUOTED.fullmatch(c)) else c for c in row] for row in rows

@@ -41,12 +41,6 @@ class Stream:
     ids: np.ndarray
     sentence_offsets: np.ndarray  # into `ids`; sentences that the view empties are gone
     document_offsets: np.ndarray  # into `ids`; every document of the corpus is here
-    pieces: Pieces  # the ids that each surface type became
-
-    @property
-    def id_of_type(self) -> np.ndarray:
-        """When reading words: the id of each surface type, or -1 if it has none."""
-        return self.pieces.single_ids
 
 
 @dataclass(frozen=True)
@@ -68,6 +62,10 @@ class Reading:
         if self.view.numbers != "keep" and _NUMBER.fullmatch(token):
             return "0" if self.view.numbers == "merge" else ""
         return token.lower() if self.view.fold_case else token
+
+    def has_words(self, corpus: Corpus) -> bool:
+        """Whether the view leaves anything of it."""
+        return any(map(self.form, corpus.used_types()))
 
     def symbols(self, token: str) -> Sequence[str]:
         """What the model predicts for a token: its form, its characters, or nothing."""
@@ -133,7 +131,6 @@ class Reading:
             ids=pieces.expand(corpus.ids),
             sentence_offsets=offsets[np.diff(offsets, prepend=-1) > 0],
             document_offsets=offsets[corpus.document_offsets],
-            pieces=pieces,
         )
 
     def _plain(self, token: str) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import importlib.util
+import json
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -56,6 +57,12 @@ def chinese() -> Batch:
             kinds.setdefault(review, kind)
     names = [_title(text.partition("\n")[0]) for text in kinds]
     return Batch(Origin("sample:chinese"), names, list(kinds), {"kind": list(kinds.values())})
+
+
+def graded_sentences() -> list[tuple[str, str]]:
+    """For learners of Chinese, each with its English."""
+    path = package_folder("hsk_sentences_audio") / "data" / "sentences.json"
+    return [(one["chinese"], one["translation"]["en"]) for one in json.loads(path.read_bytes())]
 
 
 def _title(text: str) -> str:

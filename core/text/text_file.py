@@ -17,7 +17,7 @@ from core.progress import Progress
 from core.storage.atomic import write_bytes
 from core.text.files import NOT_TEXT, Unreadable, detect
 from core.text.formats.read import BINARY, format_of, read_format
-from core.text.load import naming, read_bytes, read_plain
+from core.text.single_file import naming, read_bytes, read_plain
 from core.text.sources import Origin
 
 _MOST_COMPARED = 10**9
@@ -82,8 +82,10 @@ def open_text(
     path: Path, progress: Progress, encoding: str | None = None
 ) -> tuple[str, Link | None]:
     """A Word, PDF or compressed file gives no link, since it cannot be written back."""
-    if format_of(path.name) in BINARY or path.suffix.lower() == ".gz":
+    if format_of(path.name) in BINARY:
         return _BREAK.sub("\n", text_of(path, encoding, progress)), None
+    if path.suffix.lower() == ".gz":
+        return _BREAK.sub("\n", read_plain(path, encoding, LARGEST)), None
     with naming(path):
         data = read_bytes(path, LARGEST)
         if not (encoding := encoding or detect(data)):

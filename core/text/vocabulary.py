@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -16,6 +17,11 @@ class Vocabulary:
     words: list[str]
     counts: np.ndarray
     usual: list[str]  # how each word is most often written: America for america
+
+    @classmethod
+    def uncounted(cls, words: list[str], usual: list[str] | None = None) -> Self:
+        """Of words that came without a text, in the order given."""
+        return cls(words, np.zeros(len(words), np.int64), usual or words)
 
     def __len__(self) -> int:
         return len(self.words)

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.messages import UserError, msg
 from core.storage.arrays import load_arrays, save_arrays
-from core.text.load import read_plain, words_in
+from core.text.single_file import read_plain, words_in
 
 _DECLARED = re.compile(r"^\ufeff?(?:ï»¿)?SET\s+(?:microsoft-)?(TIS620|\S+)", re.MULTILINE)
 

@@ -16,6 +16,7 @@ from core.messages import UserError, msg
 from core.model import Record
 from core.neural.threads import torch_threads
 from core.neural.training.curve import Curve
+from core.neural.weights import load_weights, weights_of
 from core.progress import Progress
 from core.text.ranges import batches, offsets_of
 from core.text.settings import TokenSettings
@@ -130,7 +131,7 @@ class Translator:
         return [("" if is_chinese(line) else " ").join(line) for line in translated]
 
     def arrays(self) -> dict[str, np.ndarray]:
-        weights = {name: tensor.numpy() for name, tensor in self.network.state_dict().items()}
+        weights = weights_of(self.network)
         units = {"source units": self.source, "target units": self.target}
         weights |= {name: np.frombuffer(one.data, np.uint8) for name, one in units.items()}
         return weights | {"words": pack(sorted(self.words))}
@@ -143,10 +144,7 @@ class Translator:
         if arrays["targets"].shape != (len(target), record.settings.size):
             raise ValueError("the table does not fit the pieces")
         network = build_network(source, target, record.settings).requires_grad_(False)
-        try:
-            network.load_state_dict({k: torch.from_numpy(arrays[k]) for k in network.state_dict()})
-        except RuntimeError as error:
-            raise ValueError("the weights do not fit the network") from error
+        load_weights(network, arrays)
         model = cls(record, source, target, frozenset(unpack(arrays["words"])), network)
         if not model.curve.training or min(int(record.facts["longest"]), model._stretch) < 1:
             raise ValueError("facts are missing")

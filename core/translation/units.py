@@ -11,7 +11,6 @@ from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 from core.text.chinese import HAN, simplified
 
 UNKNOWN, END = 0, 1  # the end also starts the target
-SPACE = "▁"
 WORD = re.compile(rf"{HAN.pattern}|(?:(?!{HAN.pattern})[^\W_])+")
 
 _MOST_STUDIED = 50_000  # sentences

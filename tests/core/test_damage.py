@@ -2,7 +2,7 @@
 
 import pytest
 
-from core import registry
+from core import exchange, registry
 from core.embeddings.settings import EmbeddingSettings
 from core.messages import UserError
 from core.neural.settings import NeuralSettings
@@ -34,7 +34,7 @@ def test_a_damaged_model_is_refused_or_is_still_the_same(settings, corpus_c, tmp
     )
 
     def contents():
-        model = registry.import_model(path, Progress())
+        model = exchange.import_model(path, Progress())
         return model.record, {name: array.tobytes() for name, array in model.arrays().items()}
 
     whole, refused = contents(), 0

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-from core import registry
+from core import exchange, registry
 from core.embeddings.settings import EmbeddingSettings
 from core.messages import UserError
 from core.ngram.settings import NgramSettings
@@ -63,8 +63,8 @@ def test_foreign_and_newer_files_are_told_apart(saved):
 
 
 def test_a_model_of_the_wrong_kind_says_what_it_is(saved, corpus_c):
-    with pytest.raises(UserError, match="holds a language model"):
-        registry.load_embeddings(saved, Progress())
+    with pytest.raises(UserError, match="another kind: N-gram"):
+        exchange.load_embeddings(saved, Progress())
     registry.save_model(registry.train(corpus_c, EmbeddingSettings(epochs=1), Progress()), saved)
     with pytest.raises(UserError, match="holds word vectors"):
-        registry.load_language_model(saved, Progress())
+        exchange.load_language_model(saved, Progress())

@@ -12,9 +12,10 @@ from app.window.widgets import dialogs
 from app.window.widgets.choice import Choice
 from app.window.widgets.form import AnySettings, summary
 from app.window.widgets.layout import column, row
+from app.window.widgets.pages import Pages
 from app.window.widgets.text import button, menu_button
 from app.window.workspace import Workspace
-from core import registry
+from core import exchange, registry
 from core.embeddings.files.write import files_for
 from core.messages import Message, UserError, msg
 from core.progress import Progress
@@ -23,6 +24,7 @@ from core.text.settings import TokenSettings
 
 
 class ModelTab(DerivedTab[AnySettings]):
+    sections: Pages
     can_stop = False
     other_families: tuple[str, ...] = ()  # of the models that it imports but does not list
     on_partial: Receiver | None = None
@@ -85,6 +87,10 @@ class ModelTab(DerivedTab[AnySettings]):
 
         self.making.start(work, done, self.kind.label, self.on_partial, self.can_stop)
 
+    def focus_entry(self) -> None:
+        self.entry = self.sections.entry
+        super().focus_entry()
+
     def shows_results(self) -> bool:
         return self.model is not None
 
@@ -139,7 +145,7 @@ class ModelTab(DerivedTab[AnySettings]):
             for other in filter(Path.exists, files_for(path)[1:]):  # the dialog knows of one file
                 if not dialogs.confirm(self, tr("Replace {name} too?", name=other.name)):
                     return
-            self.save(path, lambda progress: registry.export_model(model, path, progress))
+            self.save(path, lambda progress: exchange.export_model(model, path, progress))
 
     def import_model(self) -> None:
         if not (path := dialogs.ask_open_path(self, tr("Import a model"))):
@@ -151,7 +157,7 @@ class ModelTab(DerivedTab[AnySettings]):
         families = self.kind.family, *self.other_families
 
         def load(progress: Progress) -> ModelEntry:
-            model = registry.import_model(path, progress, False, tokens, self.kind.family)
+            model = exchange.import_model(path, progress, False, tokens, self.kind.family)
             if (kind := registry.kind_of(model.record.settings)).family not in families:
                 raise UserError(
                     msg(

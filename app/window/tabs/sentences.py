@@ -8,7 +8,8 @@ from app.i18n import tr
 from app.window.widgets.layout import split
 from app.window.widgets.pages import Page
 from app.window.widgets.passages import Passages
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.workspace import Workspace
 from core.lm.passage import Passage
 from core.lm.protocol import LanguageModel

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from app.i18n import tr
 from app.window.widgets.text import Banner, Label
 from core.messages import UserError
-from core.text.load import read_plain, words_in
+from core.text.single_file import read_plain, words_in
 
 _LAST_FOLDER = "last folder"
 Answer = QMessageBox.StandardButton
@@ -34,6 +34,14 @@ def _choose(parent: QWidget, dialog: QFileDialog, name: str = "") -> list[Path]:
     if paths:
         window.setProperty(_LAST_FOLDER, str(paths[0].parent))
     return paths
+
+
+def table_kinds() -> dict[str, str]:
+    return {".xlsx": tr("Excel workbook"), ".csv": tr("CSV table")}
+
+
+def picture_kinds() -> dict[str, str]:
+    return {".png": tr("PNG picture"), ".svg": tr("SVG drawing")}
 
 
 def ask_save_path(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> Path | None:

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from app.i18n import tr
 from app.window.widgets.pages import Page
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import Label, query_field
 from app.window.workspace import Workspace
 from core.lm.completion import Completion, complete

@@ -14,7 +14,7 @@ from core.storage.atomic import write_bytes
 
 
 def save_picture(widget: QWidget, size: QSize, draw: Callable[[QPainter], None]) -> None:
-    kinds = {".png": tr("PNG picture"), ".svg": tr("SVG drawing")}
+    kinds = dialogs.picture_kinds()
     path = dialogs.ask_save_path(widget, tr("Save picture"), widget.accessibleName(), kinds)
     if not path:
         return

@@ -96,7 +96,7 @@ class Plot(QFrame):
         self.canvas.draw_idle()
 
     def save(self) -> None:
-        kinds = {".png": tr("PNG picture"), ".svg": tr("SVG drawing")}
+        kinds = dialogs.picture_kinds()
         if path := dialogs.ask_save_path(self, tr("Save picture"), self.accessibleName(), kinds):
             picture = io.BytesIO()
             kind = "svg" if path.suffix.lower() == ".svg" else "png"

@@ -1,134 +1,29 @@
 """A table of any length, which sorts, copies and exports."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QEvent,
     QModelIndex,
-    QPersistentModelIndex,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QAction, QColor, QGuiApplication, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from app.i18n import shown, tr
 from app.window.theme import colours, tint, zoom
 from app.window.widgets import dialogs
 from app.window.widgets.host import request_save, word_actions
-from core.explanation import figure
+from app.window.widgets.table_model import BAR, Column, Index, TableModel
 from core.messages import Message
 from core.storage.tables import tab_separated, write_table
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-_BAR = Role.UserRole
-_ROOT = QModelIndex()
 _FIRST_WIDTH = 120
 _MOST_STRETCHED = 5  # with more columns than this, the table scrolls sideways
-
-
-@dataclass(frozen=True)
-class Column:
-    """Numbers if it has a `format`, else text. Text may be a function, called only when needed."""
-
-    header: str
-    values: Sequence[Any] | np.ndarray | Callable[[int], str]
-    format: str | Callable[[float], str] = ""
-    bars: bool = False
-    strong: bool = False  # in the accent colour
-    before: bool = False  # text that leads up to the next column, and so is cut on the left
-    wide: bool = False  # it shares the spare room, as bars do
-    longest: float = 0  # the value of a full bar, if not the column's highest
-    marked: frozenset[int] = frozenset()  # the rows to shade
-    words: bool = False  # it holds words, which can be looked up in other tabs
-
-    def text(self, value: Any) -> str:
-        if callable(self.format):
-            return self.format(value)
-        return figure(value, self.format) if self.format else value
-
-    def at(self, row: int) -> Any:
-        return self.values(row) if callable(self.values) else self.values[row]
-
-
-class _Model(QAbstractTableModel):
-    def __init__(self, parent: QTableView) -> None:
-        super().__init__(parent)
-        self.columns: Sequence[Column] = ()
-        self.order = np.arange(0)
-        self._arrows: dict[int, str] = {}
-        self._longest_bars: dict[int, float] = {}
-
-    def fill(self, rows: int, columns: Sequence[Column]) -> None:
-        self.beginResetModel()
-        self.columns, self.order = columns, np.arange(rows)
-        self._longest_bars = {
-            i: column.longest or np.max(np.asarray(column.values), initial=0) or 1
-            for i, column in enumerate(columns)
-            if column.bars
-        }
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.order)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.columns)
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role == Role.DisplayRole:
-            column = self.columns[index.column()]
-            return column.text(column.at(self.order[index.row()]))
-        if role == Role.ForegroundRole and self.columns[index.column()].strong:
-            return QColor(colours().accent)
-        if (
-            role == Role.BackgroundRole
-            and self.order[index.row()] in self.columns[index.column()].marked
-        ):
-            return tint(colours().second, 0.35)
-        if role == _BAR and (longest := self._longest_bars.get(index.column())):
-            return float(self.columns[index.column()].at(self.order[index.row()]) / longest)
-        return self._alignment(index.column()) if role == Role.TextAlignmentRole else None
-
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
-    ) -> Any:
-        if orientation == Qt.Orientation.Vertical or section >= len(self.columns):
-            return None
-        if role == Role.TextAlignmentRole:
-            return self._alignment(section)
-        arrow = self._arrows.get(section, "")
-        return self.columns[section].header + arrow if role == Role.DisplayRole else None
-
-    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self.beginResetModel()
-        rows = range(len(self.order))
-        self._arrows = {column: " ↓" if order == Qt.SortOrder.DescendingOrder else " ↑"}
-        if not 0 <= column < len(self.columns):
-            self.order = np.arange(len(rows))
-        elif (chosen := self.columns[column]).format:
-            sign = -1 if order == Qt.SortOrder.DescendingOrder else 1
-            self.order = np.argsort(sign * np.asarray(chosen.values), kind="stable")
-        else:
-            backwards = order == Qt.SortOrder.DescendingOrder
-            self.order = np.array(
-                sorted(rows, key=lambda i: chosen.at(i).casefold(), reverse=backwards)
-            )
-        self.endResetModel()
-
-    def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        flag = Qt.AlignmentFlag
-        return flag.AlignVCenter | (
-            flag.AlignRight
-            if self.columns[column].format or self.columns[column].before
-            else flag.AlignLeft
-        )
 
 
 class _Cells(QStyledItemDelegate):
@@ -141,7 +36,7 @@ class _Cells(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
-        if (share := index.data(_BAR)) is not None:
+        if (share := index.data(BAR)) is not None:
             area = option.rect.adjusted(4, 5, -option.fontMetrics.horizontalAdvance("0.000000"), -5)
             area.setWidth(max(round(area.width() * min(share, 1)), 1))
             painter.fillRect(area, tint(colours().accent, 0.65))
@@ -160,7 +55,7 @@ class DataTable(QTableView):
         """A `grid` has narrow columns, and cells that are selected one by one."""
         super().__init__()
         self.empty = empty
-        self._model = _Model(self)
+        self._model = TableModel(self)
         self._cells, self._padding = _Cells(self), 4 if compact else 9
         self.setModel(self._model)
         self.setAccessibleName(name)
@@ -208,9 +103,12 @@ class DataTable(QTableView):
         if event.type() == QEvent.Type.FontChange and self.model():
             self._fit()
 
+    def row_height(self) -> int:
+        return self.fontMetrics().height() + self._padding
+
     def _fit(self) -> None:
         """Give the rows and columns their sizes."""
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + self._padding)
+        self.verticalHeader().setDefaultSectionSize(self.row_height())
         header, grid = self.horizontalHeader(), self.showGrid()
         rows, columns = self._model.rowCount(), self._model.columns
         crowded = grid or len(columns) > _MOST_STRETCHED or any(c.bars or c.wide for c in columns)
@@ -256,7 +154,7 @@ class DataTable(QTableView):
 
     def export(self) -> None:
         name, columns, order = self.accessibleName(), self._model.columns, self._model.order
-        kinds = {".xlsx": tr("Excel workbook"), ".csv": tr("CSV table")}
+        kinds = dialogs.table_kinds()
         if path := dialogs.ask_save_path(self, tr("Export table"), name, kinds):
             rows = chain([[column.header for column in columns]], _cells(columns, order))
             request_save(self, path, lambda progress: write_table(path, rows, progress))

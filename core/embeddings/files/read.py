@@ -17,7 +17,7 @@ from core.messages import Message, msg
 from core.progress import Progress
 from core.text.files import EMPTY, Unreadable, decode, detect
 from core.text.inputs import Files
-from core.text.load import naming
+from core.text.single_file import naming
 from core.text.vocabulary import Vocabulary
 
 _RUN, _LONGEST_LINE = 2_000_000, 200_000
@@ -50,7 +50,7 @@ def read_vectors(path: Path, progress: Progress) -> WordVectors:
         if all(map(_DECIMAL.fullmatch, words[:20])):
             reason = msg("Its lines begin with numbers, as an Embedding Projector file's do.")
             raise Unreadable(reason)
-    vocabulary = Vocabulary(words, np.zeros(len(words), np.int64), words)
+    vocabulary = Vocabulary.uncounted(words)
     if len(vocabulary.index) < len(words):
         firsts = sorted({words[row]: row for row in reversed(range(len(words)))}.values())
         words, matrix = [words[row] for row in firsts], matrix[firsts]

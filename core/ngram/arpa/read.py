@@ -135,7 +135,7 @@ class _Words:
             usual = [WORD_END if word == names.SPACE else word for word in usual]
         folds = reading.view.fold_case and not (stated or reading.tokens.pretokenized)
         words = [word.lower() for word in usual] if folds else usual
-        return Symbols(reading, Vocabulary(words, np.zeros(len(words), np.int64), usual))
+        return Symbols(reading, Vocabulary.uncounted(words, usual))
 
 
 def _split(run: Run, text: np.ndarray, first: int, order: int) -> lines.Lines:

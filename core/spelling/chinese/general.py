@@ -1,7 +1,6 @@
 """What the checker knows of general Chinese. It is built once, then cached."""
 
 import functools
-import json
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,7 +25,7 @@ from core.storage.arrays import load_arrays
 from core.text.load import load_corpus
 from core.text.pieces import Pieces
 from core.text.reading import Reading
-from core.text.samples import package_folder
+from core.text.samples import graded_sentences
 from core.text.settings import CorpusSettings, TokenSettings, View
 from core.text.tokenizer import corpus_of
 from core.text.vocabulary import Vocabulary, pack, unpack
@@ -71,8 +70,7 @@ def load_chinese(cache: Path, progress: Progress) -> Chinese:
 
 
 def everyday_sentences() -> list[str]:
-    path = package_folder("hsk_sentences_audio") / "data" / "sentences.json"
-    return [record["chinese"] for record in json.loads(path.read_bytes())]
+    return [chinese for chinese, _ in graded_sentences()]
 
 
 def _assemble(parts: Parts) -> Chinese:

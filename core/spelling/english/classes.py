@@ -84,7 +84,7 @@ def class_model(
     classes = np.append(np.arange(len(signs)), len(signs) + _classes(neighbours, own, clusters))
     shares = np.append(np.ones(len(signs)), neighbours.shares[1 : len(words) - len(signs) + 1])
     names = [f"\0{n}" for n in range(classes.max() + 1)]
-    symbols = Symbols(reading, Vocabulary(names, np.zeros(len(names), np.int64), names))
+    symbols = Symbols(reading, Vocabulary.uncounted(names))
     of_word = dict(zip(words, classes.tolist(), strict=True))
     table = np.array(
         [of_word.get(word, symbols.unknown) for word in stream.vocabulary.words], np.int32
@@ -102,7 +102,7 @@ def class_model_from(reading: Reading, arrays: Mapping[str, np.ndarray]) -> Back
     """It serves only to score."""
     plain, trie, shares, weights = BackoffModel.parts(reading, arrays)
     words = unpack(arrays["members"])
-    members = Vocabulary(words, np.zeros(len(words)), words)
+    members = Vocabulary.uncounted(words)
     symbols = ClassSymbols(reading, plain.vocabulary, members, arrays["classes"], arrays["costs"])
     return InterpolatedModel(symbols, trie, shares, weights)
 

@@ -169,7 +169,7 @@ def _pair_model(frequencies: dict[str, float], progress: Progress) -> BackoffMod
     pairs = _read_counts("frequency_bigramdictionary_en_243_342.txt")
     words = sorted(frequencies, key=frequencies.__getitem__, reverse=True)
     unigrams = np.array([frequencies[word] for word in words])
-    vocabulary = Vocabulary(words, np.zeros(len(words), np.int64), words)
+    vocabulary = Vocabulary.uncounted(words)
     unigrams = np.append(unigrams / unigrams.sum() * (1 - 2 * _UNKNOWN_SHARE), [_UNKNOWN_SHARE] * 2)
     index, size = vocabulary.index, len(unigrams)
     split = ((*text.split(" "), count) for text, count in pairs.items())

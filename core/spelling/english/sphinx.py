@@ -98,6 +98,6 @@ def trigram_model(progress: Progress) -> BackoffModel:
         listed(three, triple_shares[triple_share], np.ones(len(three))),
     ]
     words = [names[i] for i in order.tolist()]
-    symbols = Symbols(READING, Vocabulary(words, np.zeros(len(words), np.int64), words))
+    symbols = Symbols(READING, Vocabulary.uncounted(words))
     trie, shares, weights = assemble(symbols, orders, progress.part(0.4, 1))
     return BackoffModel(symbols, trie, shares.astype(np.float32), weights.astype(np.float32))

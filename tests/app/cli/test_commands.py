@@ -1,10 +1,13 @@
+import argparse
 import json
+import math
 import subprocess
 import sys
 
 import pytest
 import scipy.sparse
 
+from app.cli.output import print_record
 from app.cli.run import COMMANDS, run
 from tests.helpers import BIRDS, CORPUS_C
 
@@ -180,3 +183,8 @@ def test_perplexity_says_when_the_text_was_trained_on(tmp_path, capsys):
     (tmp_path / "c.txt").write_text(CORPUS_C)
     assert run(["ngram", text, "-o", model]) == run(["perplexity", model, text]) == 0
     assert "100% of the scored text is also in the model's training text" in capsys.readouterr().err
+
+
+def test_json_has_no_word_that_parsers_refuse(capsys):
+    print_record(argparse.Namespace(json=True), {"a": math.nan, "b": -math.inf, "c": "NaN"})
+    assert capsys.readouterr().out == '{"a": null, "b": -1e999, "c": "NaN"}\n'

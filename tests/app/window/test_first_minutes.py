@@ -97,17 +97,19 @@ def test_the_whole_window_zooms_and_is_remembered(user, window, open_window, qtb
             window.editor.field.font().pointSizeF(),
             window.why.font().pointSizeF(),
             table.verticalHeader().defaultSectionSize() - 9,
+            window.documents.search.hits.verticalHeader().defaultSectionSize(),
             plot.figure.dpi,
         ]
 
     usual = sizes(window)
+    assert usual[4] > 4 * usual[3]  # a hit's card has several lines
     for _ in range(2):
         qtbot.keyClick(window, Qt.Key.Key_Plus, CONTROL)
     assert sizes(window) == pytest.approx([1.25 * size for size in usual], rel=0.08)
     qtbot.keyClick(window, Qt.Key.Key_F9)
     window.close()
     again = open_window()
-    assert sizes(again)[:4] == sizes(window)[:4] and not again.dock.isVisible()
+    assert sizes(again)[:5] == sizes(window)[:5] and not again.dock.isVisible()
     qtbot.keyClick(again, Qt.Key.Key_0, CONTROL)
     assert sizes(again) == pytest.approx(usual)
 

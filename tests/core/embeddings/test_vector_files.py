@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
-from core import registry
+from core import exchange
 from core.embeddings.files.read import read_vectors
 from core.embeddings.files.write import format_of, write_vectors
 from core.messages import UserError
@@ -60,7 +60,7 @@ def test_a_phrase_loads_again_here_and_in_gensim(tmp_path, suffix):
 
 
 def test_the_projector_gets_two_files(model, tmp_path):
-    registry.export_model(model, tmp_path / "v.tsv", Progress())
+    exchange.export_model(model, tmp_path / "v.tsv", Progress())
     assert np.array_equal(
         np.loadtxt(tmp_path / "v.tsv", np.float32, delimiter="\t"), model.vectors.matrix
     )

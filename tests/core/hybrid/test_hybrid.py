@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import scipy.optimize
 
-from core import registry
+from core import exchange, registry
 from core.embeddings.table import embedding_table
 from core.hybrid.mixture import mix
 from core.hybrid.race import race
@@ -138,7 +138,7 @@ def test_a_networks_table_is_word_vectors(stories, tmp_path):
     registry.save_model(embedding_table(model), tmp_path / "vectors")
     registry.save_model(model, tmp_path / "network")
     vectors, own = (
-        registry.load_embeddings(tmp_path / n, Progress()).vectors for n in ("vectors", "network")
+        exchange.load_embeddings(tmp_path / n, Progress()).vectors for n in ("vectors", "network")
     )
     assert np.array_equal(vectors.matrix, own.matrix)
     assert np.array_equal(vectors.matrix, model.arrays()["embeddings"][:-2])

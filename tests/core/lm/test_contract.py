@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from core import registry
+from core import exchange, registry
 from core.hybrid.mixture import mix
 from core.lm.completion import complete, next_words, words_of
 from core.lm.generation import Sampling, generate
@@ -124,7 +124,7 @@ def test_it_prefers_real_text_to_scrambled(model):
 
 def test_a_saved_model_scores_the_same(model, state, tmp_path):
     registry.save_model(model, tmp_path / "model")
-    loaded = registry.load_language_model(tmp_path / "model", Progress())
+    loaded = exchange.load_language_model(tmp_path / "model", Progress())
     after = loaded.advance(loaded.start(), ["The", "owls"])
     assert loaded.next_words(after) == model.next_words(state)
     assert (loaded.reading, loaded.record.settings) == (model.reading, model.record.settings)

@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from core import registry
+from core import exchange, registry
 from core.lm.perplexity import perplexity
 from core.lm.protocol import END, UNKNOWN
 from core.messages import UserError
@@ -49,7 +49,7 @@ ngram 3=2
 def opened(path, data=None, tokens=AS_WRITTEN.tokens):
     if data is not None:
         path.write_bytes(data.encode() if isinstance(data, str) else data)
-    return registry.load_language_model(path, Progress(), tokens)
+    return exchange.load_language_model(path, Progress(), tokens)
 
 
 def by_the_format(text):
@@ -78,14 +78,14 @@ def test_an_export_scores_as_the_model_does(smoothing, order, tmp_path, monkeypa
     model = ngrams(
         corpus_from(sentences), order=order, smoothing=smoothing, max_words=30 + order * 5
     )
-    registry.export_model(model, path := tmp_path / "m.arpa", Progress())
+    exchange.export_model(model, path := tmp_path / "m.arpa", Progress())
     assert path.read_text().startswith("\\data\\\n")
     ours = model.score_corpus(corpus_from(test), Progress()).log_probabilities
     score = by_the_format(path.read_text())
     assert np.concatenate(list(map(score, test))) * math.log(10) == pytest.approx(ours, abs=1e-5)
     again = opened(path)
     assert again.score_corpus(corpus_from(test), Progress())[0] == pytest.approx(ours, abs=1e-5)
-    registry.export_model(again, tmp_path / "again.arpa", Progress())
+    exchange.export_model(again, tmp_path / "again.arpa", Progress())
     lines = (sorted(p.read_text().splitlines()) for p in (path, tmp_path / "again.arpa"))
     assert next(lines) == next(lines)
 
@@ -101,7 +101,7 @@ def test_an_export_scores_as_the_model_does(smoothing, order, tmp_path, monkeypa
 )
 def test_what_arpa_cannot_hold_is_not_written(corpus_c, settings, reason, tmp_path):
     with pytest.raises(UserError, match=reason):
-        registry.export_model(ngrams(corpus_c, **settings), tmp_path / "m.arpa", Progress())
+        exchange.export_model(ngrams(corpus_c, **settings), tmp_path / "m.arpa", Progress())
     assert not list(tmp_path.iterdir())
 
 
@@ -109,7 +109,7 @@ def test_what_arpa_cannot_hold_is_not_written(corpus_c, settings, reason, tmp_pa
 @pytest.mark.parametrize("unit", ["word", "character"])
 def test_a_compressed_export_keeps_how_the_model_reads(stories, name, unit, tmp_path):
     model = ngrams(stories, unit=unit, order=3)
-    registry.export_model(model, tmp_path / name, Progress())
+    exchange.export_model(model, tmp_path / name, Progress())
     assert b"-grams" not in (tmp_path / name).read_bytes()[:200] or name.endswith("xz")
     again, text = opened(tmp_path / name), corpus_of("THE Owls, I saw, fly.")
     assert again.reading == model.reading
@@ -120,7 +120,7 @@ def test_a_compressed_export_keeps_how_the_model_reads(stories, name, unit, tmp_
 def test_markers_in_the_text_are_escaped(tmp_path):
     corpus = corpus_of("old price <s> ten </s> now \\<s> <unk> five", settings=AS_WRITTEN)
     model = ngrams(corpus, order=2)
-    notes = registry.export_model(model, path := tmp_path / "m.arpa", Progress())
+    notes = exchange.export_model(model, path := tmp_path / "m.arpa", Progress())
     assert len(notes) == 3
     assert "\tprice \\<s>\n" in path.read_text()
     results = (perplexity(one, corpus, Progress()) for one in (model, opened(path)))
@@ -155,7 +155,7 @@ def test_another_toolkit_s_file_by_hand(saved, tmp_path):
 def test_an_import_reads_typed_text_as_its_words_suggest_and_can_be_saved(tmp_path):
     model = opened(tmp_path / "toy.lm", TOY, TokenSettings())
     registry.save_model(model, tmp_path / "model")
-    registry.export_model(model, tmp_path / "again.arpa", Progress())
+    exchange.export_model(model, tmp_path / "again.arpa", Progress())
     for one in (opened(tmp_path / "model"), opened(tmp_path / "again.arpa")):
         assert perplexity(one, corpus_of("Tea!"), Progress()).value == pytest.approx(10**0.125)
     assert model.next_words(model.start(), "t")[0].word == "TEA"

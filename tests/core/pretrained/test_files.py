@@ -4,7 +4,7 @@ import shutil
 import pytest
 import safetensors.torch
 
-from core import registry
+from core import exchange
 from core.messages import UserError
 from core.pretrained import extra, hub
 from core.pretrained.opening import open_pretrained
@@ -153,4 +153,4 @@ def test_a_project_keeps_a_reference_and_opens_without_it(causal_folder, tmp_pat
 
 def test_an_encoder_is_no_language_model(masked_folder):
     with pytest.raises(UserError, match="reads both ways"):
-        registry.load_language_model(masked_folder, Progress())
+        exchange.load_language_model(masked_folder, Progress())

@@ -7,8 +7,9 @@ from core import memory
 from core.messages import UserError
 from core.progress import Cancelled, Progress
 from core.text import limits
-from core.text.load import ReadOptions, load_corpus, read_plain, words_in
+from core.text.load import ReadOptions, load_corpus
 from core.text.settings import CorpusSettings
+from core.text.single_file import read_plain, words_in
 
 ENGLISH = "The café charges £5 for a “small” tea.\nIt’s too much.\n"
 

@@ -120,7 +120,13 @@ class CompareTab(DerivedTab[CompareSettings]):
         source = self.workspace.project.entry
         self._compare(source, self.form.settings(), self.text.path, self.errors.path)
 
-    def _compare(self, source: CorpusEntry | None, settings: CompareSettings, path: Path | None, errors: Path | None) -> None:
+    def _compare(
+        self,
+        source: CorpusEntry | None,
+        settings: CompareSettings,
+        path: Path | None,
+        errors: Path | None,
+    ) -> None:
         entries = self.chosen
         self.hold_focus()
 

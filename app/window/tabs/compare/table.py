@@ -9,7 +9,8 @@ from app.i18n import shown, tr
 from app.window.widgets.layout import split
 from app.window.widgets.pages import Page
 from app.window.widgets.plot import SERIES, Plot
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.workspace import Workspace
 from core.comparison.contest import Contest
 from core.comparison.measures import MEASURES

@@ -6,7 +6,8 @@ from app.window.tabs.corpus.loader import Loader
 from app.window.tabs.corpus.page import CorpusPage, Viewed
 from app.window.widgets.form import SettingsForm
 from app.window.widgets.layout import row
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import Label, query_field
 from app.window.workspace import Workspace
 from core.messages import msg

@@ -11,7 +11,8 @@ from app.window.tabs.corpus.page import CorpusPage, Viewed
 from app.window.widgets.choice import Choice
 from app.window.widgets.layout import row, split
 from app.window.widgets.plot import Plot
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import button, query_field
 from app.window.widgets.viewer import DocumentViewer
 from app.window.workspace import Workspace

@@ -10,7 +10,8 @@ from app.window.tabs.corpus.loader import Loader
 from app.window.tabs.corpus.page import CorpusPage, Viewed
 from app.window.widgets import dialogs
 from app.window.widgets.layout import column, row, split
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import Label, button, menu_button
 from app.window.widgets.viewer import DocumentViewer
 from app.window.workspace import Workspace

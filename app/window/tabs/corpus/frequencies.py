@@ -8,7 +8,8 @@ from app.window.tabs.corpus.loader import Loader
 from app.window.tabs.corpus.page import CorpusPage, Viewed
 from app.window.widgets.layout import column, split
 from app.window.widgets.plot import Plot, short_number
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import query_field
 from app.window.workspace import Workspace
 from core.explanation import number

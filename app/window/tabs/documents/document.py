@@ -8,7 +8,8 @@ from app.i18n import tr
 from app.window.jobs import Lane, Task
 from app.window.tabs.documents.page import Weighed, WeightsPage, term_column, weight_column
 from app.window.widgets.layout import split
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.viewer import DocumentViewer
 from app.window.workspace import Workspace
 from core.documents.keywords import Keywords, keywords_of

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from app.i18n import shown, tr
 from app.window.theme import colours, tint
-from app.window.widgets.table import Column, DataTable, Index
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column, Index
 from app.window.widgets.viewer import shade
 from core.documents.listing import Entry
 
@@ -39,8 +40,9 @@ class HitList(DataTable):
         self.setItemDelegate(self._cards)
         self.horizontalHeader().hide()
         self.setVerticalScrollMode(DataTable.ScrollMode.ScrollPerPixel)
-        height = (_SNIPPET_LINES + 2) * (self.fontMetrics().height() + 2) + 2 * _PADDING
-        self.verticalHeader().setDefaultSectionSize(height)
+
+    def row_height(self) -> int:
+        return (_SNIPPET_LINES + 2) * (self.fontMetrics().height() + 2) + 2 * _PADDING
 
     def show_hits(self, entries: list[Entry], asked: Collection[int], empty: str = "") -> None:
         self.entries, self.asked, self.empty = entries, asked, empty

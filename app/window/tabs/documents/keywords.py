@@ -4,7 +4,8 @@ from app.i18n import tr
 from app.window.tabs.documents.page import Weighed, WeightsPage, term_column, weight_column
 from app.window.widgets.choice import Choice
 from app.window.widgets.layout import row
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import Label, button
 from app.window.workspace import Workspace
 from core.documents.keywords import Keywords, keywords

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 
 from app.i18n import tr
 from app.window.widgets.pages import Page
-from app.window.widgets.table import Column
+from app.window.widgets.table_model import Column
 from core.documents.keywords import Keywords
 from core.documents.weights import TermWeights
 from core.explanation import Explanation

@@ -252,11 +252,7 @@ class DocumentsTab(DerivedTab[DocumentSettings]):
         self.document.open(document)
 
     def _export(self) -> None:
-        kinds = {
-            ".npz": tr("SciPy sparse matrix"),
-            ".xlsx": tr("Excel workbook"),
-            ".csv": tr("CSV table"),
-        }
+        kinds = {".npz": tr("SciPy sparse matrix"), **dialogs.table_kinds()}
         weights = self.weights
         if weights and (
             path := dialogs.ask_save_path(

@@ -65,7 +65,7 @@ class Corrections(QObject):
             rows = ([*row[:-1], shown(row.kind)] for row in rows_of(text, find(progress)))
             write_table(path, chain([headers], rows), progress)  # type: ignore[arg-type]
 
-        kinds = {".xlsx": tr("Excel workbook"), ".csv": tr("CSV table")}
+        kinds = dialogs.table_kinds()
         headers = (
             tr("Line"),
             tr("Before"),

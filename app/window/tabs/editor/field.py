@@ -133,8 +133,7 @@ class EditorField(QPlainTextEdit):
         self.ghost.setVisible(self.ghost.geometry().right() < self.viewport().width())
 
     def zoom(self, steps: int) -> None:
-        """With 0, back to the usual size."""
-        factor = self.property("font scale") * 1.1**steps if steps else _USUAL
+        factor = self.property("font scale") * 1.1**steps
         self.ghost.hide()
         scale_font(self, min(max(factor, _SMALLEST), _LARGEST))
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
 from app.i18n import shown, tr
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import Label
 from core.messages import plural
 from core.spelling.report import Row

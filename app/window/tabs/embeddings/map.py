@@ -154,7 +154,7 @@ class MapPage(WordPage):
     def export(self) -> None:
         if not (self.subject and self.chart):
             return
-        kinds = {".xlsx": tr("Excel workbook"), ".csv": tr("CSV table")}
+        kinds = dialogs.table_kinds()
         rows = chain([(tr("Word"), "x", "y")], self.chart.layout.table(self.subject.model.vectors))
         if path := dialogs.ask_save_path(self, tr("Export coordinates"), tr("Map of words"), kinds):
             request_save(self, path, lambda progress: write_table(path, rows, progress))

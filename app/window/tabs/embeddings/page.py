@@ -9,7 +9,8 @@ from PySide6.QtCore import Signal
 from app.i18n import shown, tr
 from app.window.widgets.pages import Page
 from app.window.widgets.scatter.dots import Dots
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import query_field
 from app.window.workspace import Workspace
 from core.embeddings.groups import Groups

@@ -9,7 +9,8 @@ from app.window.tabs.embeddings.page import Shown, VectorsPage
 from app.window.widgets.layout import column, row, split
 from app.window.widgets.scatter.dots import Dots
 from app.window.widgets.scatter.widget import Scatter
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import ElidedLabel, button
 from app.window.workspace import Workspace
 from core.embeddings.evaluation import Score, evaluate

@@ -5,7 +5,8 @@ from app.window.tabs.embeddings.page import Shown, VectorsPage, dots_of
 from app.window.widgets.cards import Card
 from app.window.widgets.layout import row, split
 from app.window.widgets.scatter.widget import Scatter
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import query_field
 from app.window.workspace import Workspace
 from core.embeddings.projection import Layout

@@ -15,7 +15,8 @@ from app.window.widgets.form import summary
 from app.window.widgets.layout import column, row, split
 from app.window.widgets.scatter.dots import Dots
 from app.window.widgets.scatter.widget import Scatter
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import ElidedLabel, Label, button
 from app.window.workspace import Workspace
 from core.embeddings.judgements import Judgements
@@ -83,7 +84,11 @@ class SweepPage(VectorsPage):
     def start(self) -> None:
         project, corpus = self.workspace.project, self.workspace.corpus
         assert corpus
-        rest = [entry.corpus for entry in project.corpora if entry.corpus is not corpus]
+        rest = [
+            entry.corpus
+            for entry in project.corpora
+            if entry.corpus is not corpus and not entry.lesson
+        ]
         runs = plan(self.varied.value, self._settings(), [corpus, *rest])
         entries = project.models * self.others.isChecked()
         self._reset()

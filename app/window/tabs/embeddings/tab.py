@@ -88,10 +88,6 @@ class EmbeddingsTab(ModelTab[EmbeddingSettings]):
         self.sections.setCurrentWidget(current if keeps else self.map if self.model else self.live)
         super().refresh()
 
-    def focus_entry(self) -> None:
-        self.entry = self.sections.entry
-        super().focus_entry()
-
     def look_for(self, word: str) -> None:
         if self.model:
             self.sections.setCurrentWidget(self.map)

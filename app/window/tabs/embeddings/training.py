@@ -8,7 +8,8 @@ from app.window.tabs.embeddings.network import Network
 from app.window.tabs.embeddings.page import Shown, WordPage
 from app.window.widgets.cards import Card
 from app.window.widgets.layout import row, split
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import Label, button
 from app.window.workspace import Workspace
 from core.embeddings.lesson import Lesson, lesson

@@ -4,7 +4,8 @@ from PySide6.QtCore import QTimer
 
 from app.i18n import tr
 from app.window.widgets.pages import Page
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import query_field
 from app.window.workspace import Workspace
 from core.lm.protocol import Suggestion

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLineEdit
 from app.i18n import tr
 from app.window.widgets.layout import row
 from app.window.widgets.pages import Page
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import query_field
 from app.window.workspace import Workspace
 from core.messages import Message, msg

@@ -11,7 +11,8 @@ from app.i18n import shown, tr
 from app.window.widgets.choice import Choice
 from app.window.widgets.layout import row
 from app.window.widgets.pages import Page
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import Label, button
 from app.window.workspace import Workspace
 from core.hybrid.mixture import Mixture

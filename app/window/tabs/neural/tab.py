@@ -10,10 +10,10 @@ from app.window.tabs.neural.beside import NextWordsBeside
 from app.window.tabs.neural.inside import InsidePage
 from app.window.tabs.neural.mixture import MixturePage
 from app.window.tabs.neural.pretrained import PretrainedPage
-from app.window.tabs.neural.training import TrainingPage
 from app.window.tabs.neural.word_in_context import WordInContextPage
 from app.window.tabs.resuming import ResumeButton, training_notes
 from app.window.tabs.sentences import SentencesPage
+from app.window.tabs.training import TrainingPage
 from app.window.widgets.cards import Card
 from app.window.widgets.choice import Choice
 from app.window.widgets.layout import column, row
@@ -83,10 +83,6 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
         extras = self.more_button, self.table_button, self.measure_button, browser
         self.build_model_results(body, *extras)
         self.form.add_row(tr("Start from"), self.vectors)
-
-    def focus_entry(self) -> None:
-        self.entry = self.sections.entry
-        super().focus_entry()
 
     def make(self, source: CorpusEntry, settings: NeuralSettings) -> None:
         chosen = self.workspace.project.find_model(self.vectors.value or "")

@@ -15,7 +15,8 @@ from app.window.widgets.pages import Page
 from app.window.widgets.placeholder import Placeholder
 from app.window.widgets.scatter.dots import Dots
 from app.window.widgets.scatter.widget import Scatter
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import Banner, ElidedLabel, button, menu_button, query_field
 from app.window.workspace import Workspace
 from core import registry

@@ -10,7 +10,8 @@ from app.window.widgets.layout import column, split
 from app.window.widgets.pages import Page
 from app.window.widgets.placeholder import Placeholder
 from app.window.widgets.plot import SERIES, Plot, short_number
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import ElidedLabel, button
 from app.window.workspace import Workspace
 from core.messages import msg

@@ -60,10 +60,6 @@ class NgramsTab(LanguageModelTab[NgramSettings]):
         body = column(self.cards, self.sections, stretch=self.sections)
         self.build_model_results(body, self.compare_button, self.measure_button)
 
-    def focus_entry(self) -> None:
-        self.entry = self.sections.entry
-        super().focus_entry()
-
     def file_kinds(self) -> dict[str, str]:
         arpa = {".arpa": tr("ARPA file"), ".arpa.gz": tr("Compressed ARPA file")}
         return super().file_kinds() | arpa

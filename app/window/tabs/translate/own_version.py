@@ -10,7 +10,8 @@ from app.window.widgets.cards import Card
 from app.window.widgets.choice import Choice
 from app.window.widgets.layout import row
 from app.window.widgets.pages import Page
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import Label, query_field
 from app.window.workspace import Workspace
 from core.explanation import figure

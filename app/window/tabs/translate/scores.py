@@ -8,7 +8,8 @@ from app.window.widgets.cards import Card
 from app.window.widgets.layout import row, split
 from app.window.widgets.pages import Page
 from app.window.widgets.plot import SERIES, Plot
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.workspace import Workspace
 from core.messages import Message, msg
 from core.translation.quality import Quality, judge

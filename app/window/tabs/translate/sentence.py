@@ -11,7 +11,8 @@ from app.window.tabs.translate.attention import AttentionMap
 from app.window.theme import scale_font
 from app.window.widgets.layout import split
 from app.window.widgets.pages import Page
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.widgets.text import Banner, Label, query_field
 from app.window.workspace import Workspace
 from core.messages import Message, msg

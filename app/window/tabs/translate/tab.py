@@ -5,8 +5,8 @@ from typing import Any
 from app.i18n import shown, tr
 from app.window.jobs import Lane
 from app.window.tabs.models import ModelTab
-from app.window.tabs.neural.training import TrainingPage
 from app.window.tabs.resuming import ResumeButton, training_notes
+from app.window.tabs.training import TrainingPage
 from app.window.tabs.translate.own_version import OwnVersionPage
 from app.window.tabs.translate.pairs import PairsPage, PairsPanel
 from app.window.tabs.translate.scores import ScoresPage
@@ -64,10 +64,6 @@ class TranslateTab(ModelTab[TranslatorSettings]):
     def no_corpus_page(self, title: str, text: str) -> Placeholder:
         openers = zip(self.panel.openers.items(), ("main", "large", "large"), strict=True)
         return Placeholder(title, shown(self.about), *(button(*one, role) for one, role in openers))
-
-    def focus_entry(self) -> None:
-        self.entry = self.sections.entry
-        super().focus_entry()
 
     def start(self) -> None:
         self.train_new(self.form.settings())

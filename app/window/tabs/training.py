@@ -9,7 +9,8 @@ from app.i18n import tr
 from app.window.widgets.layout import split
 from app.window.widgets.pages import Page
 from app.window.widgets.plot import Plot, short_number
-from app.window.widgets.table import Column, DataTable
+from app.window.widgets.table import DataTable
+from app.window.widgets.table_model import Column
 from app.window.workspace import Workspace
 from core.messages import msg
 from core.neural.training.curve import Curve, Example
