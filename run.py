@@ -115,6 +115,7 @@ def set_up_python(extra: str) -> None:
     project = "." if extra == "app" else f".[{extra}]"
     if not succeeds(PYTHON, "-m", "pip", "install", "-c", "constraints.txt", "-e", project):
         sys.exit("pip could not install the packages. Mend the cause above, and run this again.")
+    succeeds(PYTHON, "-m", "compileall", "-q", "app", "core")  # as pip does for a wheel
     mark_done(extra)
     mark_done("app")
 

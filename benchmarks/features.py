@@ -4,6 +4,7 @@ import gzip
 import importlib
 import json
 import os
+import sys
 import tempfile
 import time
 from functools import partial
@@ -14,7 +15,7 @@ from unittest import mock
 from benchmarks.commands import command_lines, words_for
 from benchmarks.harness import Setting, in_new_process, table, wordbench
 
-MINUTES = 0.15  # for each network
+MINUTES = 0.1  # for each network
 IMPORTS = "Importing torch, once"
 LARGE = 20_000_000  # words
 _TOO_LONG = "methods", "sweep"  # each trains many models, so the largest text is spared them
@@ -51,6 +52,7 @@ class Watch:
 
         self.application = QApplication([])
         self.window = make_window(self.application)
+        sys.excepthook = sys.__excepthook__  # the window's own would hide a failure here
         self.results: dict[str, tuple[float, float]] = {}
         self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
         self._timer.start()
@@ -81,6 +83,8 @@ class Watch:
 
 def time_window(text: str, chinese: str) -> None:
     from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+
+    from app.window.widgets import dialogs
 
     watch, words = Watch(), words_for(bool(chinese))
     window = watch.window
@@ -123,9 +127,10 @@ def time_window(text: str, chinese: str) -> None:
     ):
         window.tabs.setCurrentWidget(tab)
         watch.time(name, act, lambda: checker.busy)
-    window.projects.folder = Path(tempfile.mkdtemp(dir=".")).resolve() / "p.wordbench"
+    folder = Path(tempfile.mkdtemp(dir=".")).resolve() / "p.wordbench"
+    dialogs.ask_save_path = lambda *_: folder
     watch.time("Save project", window.projects.save)
-    watch.time("Open project", lambda: window.projects.open(window.projects.folder))
+    watch.time("Open project", lambda: window.projects.open(folder))
     window.preferences.clear()
     window.preferences.sync()
     window.workspace.jobs.close()
@@ -191,7 +196,9 @@ def time_start() -> None:
     with mock.patch.dict(os.environ, PYTHONPYCACHEPREFIX=str(Path("bytecode").resolve())):
         start(show_empty_window)  # pip compiles the libraries as it installs them
         first = start(show_our_window)
-    later, empty = (min(map(start, [show] * 5)) for show in (show_our_window, show_empty_window))
+        later, empty = (
+            min(map(start, [show] * 5)) for show in (show_our_window, show_empty_window)
+        )
     table(
         ["First start", "Later", "An empty window with a matplotlib canvas", "Ratio", "Target"],
         [f"{first:.2f} s", f"{later:.2f} s", f"{empty:.2f} s", f"{later / empty:.1f}x", "3x"],
@@ -201,6 +208,7 @@ def time_start() -> None:
 def main(setting: Setting) -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ["PYTHONPATH"] = str(Path.cwd())
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.chdir(setting.work)
     time_start()
     texts = texts_of(setting)

@@ -12,8 +12,8 @@ class Looks(QObject):
     def __init__(self, preferences: QSettings, parent: QObject) -> None:
         super().__init__(parent)
         self._preferences = preferences
-        self._apply()
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        self.apply(styled=False)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
     @property
     def percent(self) -> int:
@@ -21,13 +21,16 @@ class Looks(QObject):
 
     def set_theme(self, name: str) -> None:
         self._preferences.setValue("theme", name)
-        self._apply()
+        self.apply()
 
     def zoom(self, steps: int) -> None:
         """With 0, back to the usual size."""
         at = min(max(ZOOMS.index(self.percent) + steps, 0), len(ZOOMS) - 1)
         self._preferences.setValue("zoom", ZOOMS[at] if steps else 100)
-        self._apply()
+        self.apply()
 
-    def _apply(self) -> None:
-        apply_theme(str(self._preferences.value("theme", "system")), self.percent / 100)
+    def _follow_system(self) -> None:
+        self.apply()
+
+    def apply(self, styled: bool = True) -> None:
+        apply_theme(str(self._preferences.value("theme", "system")), self.percent / 100, styled)

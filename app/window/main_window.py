@@ -60,6 +60,7 @@ class MainWindow(QMainWindow):
         self.statusBar().setSizeGripEnabled(False)
         self.report, self.quick_start = Report(self), QuickStart(self)
         add_menus(self)
+        self.looks.apply()
 
         self.workspace.saved.connect(self.job_bar.status.setText)
         self.workspace.quick_start_wanted.connect(self.quick_start.start)

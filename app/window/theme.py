@@ -72,25 +72,28 @@ def scale_font(widget: QWidget, factor: float, bold: bool = False) -> None:
     widget.setProperty("font scale", factor)
 
 
-def apply_theme(name: str, new_zoom: float = 1.0) -> None:
-    """`name` is light, dark or system."""
+def apply_theme(name: str, new_zoom: float = 1.0, styled: bool = True) -> None:
+    """`name` is light, dark or system. Widgets are built far faster before they are `styled`."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     chosen = DARK if name == "dark" or (name != "light" and system_is_dark) else LIGHT
     template = Template((FOLDER / "window.qss").read_text("utf-8"))
     sheet = template.substitute(asdict(chosen), icons=(FOLDER / "icons").as_posix())
-    if (sheet, new_zoom) != (application.styleSheet(), zoom()):
+    if (chosen.base, new_zoom) != (application.property("base colour"), zoom()):
         application.setStyleSheet("")
-        application.setStyle("Fusion")
+        if not application.property("base colour"):
+            application.setStyle("Fusion")
         font = application.font()
         font.setFamilies(
             [QFontInfo(font).family(), *filter(QFontDatabase.hasFamily, CHINESE_FONTS)][:2]
         )
         font.setPointSizeF(font.pointSizeF() * new_zoom / zoom())
         application.setProperty("zoom", new_zoom)
+        application.setProperty("base colour", chosen.base)
         application.setFont(font)
         application.setPalette(_palette(chosen))
+    if styled and sheet != application.styleSheet():
         application.setStyleSheet(sheet)
         for widget in application.allWidgets():
             if factor := widget.property("font scale"):

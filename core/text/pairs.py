@@ -174,13 +174,10 @@ def _tabbed_rows(lines: list[str]) -> list[list[str]]:
     rows = [line.split("\t") for line in lines]
     with contextlib.suppress(csv.Error):
         parsed = list(csv.reader((f"{line}\n" for line in lines), delimiter="\t", strict=True))
-        raw, read = (
-            len(some) - max(Counter(map(len, some)).values(), default=0) for some in (rows, parsed)
-        )
+        width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+        raw, read = (sum(len(row) == width for row in some) for some in (rows, parsed))
         texts = (cell for row in rows[1:_SAMPLED] for cell in row if cell and not cell.isdigit())
-        if (read < raw and len(parsed) >= len(rows) - 2 * raw) or {cell[0] for cell in texts} == {
-            '"'
-        }:
+        if (raw <= read == len(parsed) and raw < len(rows)) or {cell[0] for cell in texts} == {'"'}:
             return parsed
     return [
         [q[1].replace('""', '"') if (q := _QUOTED.fullmatch(c)) else c for c in row] for row in rows
