@@ -144,6 +144,7 @@ def import_torch(_: object) -> None:
 
 def texts_of(setting: Setting) -> dict[str, tuple[str, str, bool]]:
     """Each text's input, a group of its documents, and whether it is Chinese."""
+    from benchmarks.misspellings import read_sighan
     from core.text.samples import SAMPLES
 
     def folder(name: str, parts: list[str]) -> str:
@@ -158,6 +159,12 @@ def texts_of(setting: Setting) -> dict[str, tuple[str, str, bool]]:
         texts = (gzip.decompress(path.read_bytes()).decode() for path in paths)
         return [article for text in texts for article in text.split("\n\n") if article.strip()]
 
+    essays = {  # of about 5,000 words, and new to every model
+        "essay.txt": setting.ptb("valid").read_text()[:28_000],
+        "essay-zh.txt": "\n".join(typed for typed, _ in read_sighan(setting.data, "test15"))[:9000],
+    }
+    for name, essay in essays.items():
+        (setting.work / name).write_text(essay, "utf-8")
     found = {}
     for name, chinese, short, articles, per_word in (
         ("English", False, 3000, unpacked(*sorted(setting.data.glob("enwiki/*.txt.gz"))), 6.2),
@@ -173,9 +180,6 @@ def texts_of(setting: Setting) -> dict[str, tuple[str, str, bool]]:
         longest = sorted(SAMPLES[sample].read().texts, key=len)[-10:]
         if chinese:  # its articles are a tenth as long
             articles = ["\n\n".join(articles[at : at + 10]) for at in range(0, len(articles), 10)]
-        (setting.work / f"essay{'y' * chinese}.txt").write_text(
-            "\n".join(t[:short] for t in longest), "utf-8"
-        )
         copies = max(round(LARGE * per_word / sum(map(len, articles))), 1)
         found |= {
             f"{name}, 5,000": (
@@ -213,7 +217,7 @@ def main(setting: Setting) -> None:
     time_start()
     texts = texts_of(setting)
     in_new_process(time_window, texts["English, 5,000"][0], "")  # it builds what a first start does
-    window = [in_new_process(time_window, text, "y" * zh).json for text, _, zh in texts.values()]
+    window = [in_new_process(time_window, text, "-zh" * zh).json for text, _, zh in texts.values()]
 
     def cell(found: tuple[float, float] | None) -> str:
         return f"{found[0]:.1f} s, {1000 * found[1]:.0f} ms" if found else ""
@@ -225,7 +229,7 @@ def main(setting: Setting) -> None:
     )
     rows: dict[str, list[str]] = {}
     for name, one in texts.items():
-        for line in command_lines(*one, setting.work, MINUTES, f"essay{'y' * one[2]}.txt"):
+        for line in command_lines(*one, setting.work, MINUTES, f"essay{'-zh' * one[2]}.txt"):
             spared = line[0] in _TOO_LONG and name.endswith("20M")
             rows.setdefault(line[0], []).append(
                 "" if spared else f"{wordbench(*line).seconds:.1f} s"

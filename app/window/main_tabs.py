@@ -14,6 +14,7 @@ class MainTabs(QTabWidget):
     def __init__(self, corpora: Choice, help: QPushButton) -> None:
         super().__init__(elideMode=Qt.TextElideMode.ElideRight, usesScrollButtons=False)
         self._corpora, self._help = corpora, help
+        self.setMinimumWidth(500)  # or a page that is not on show could narrow the side pane
         corner = row(corpora, help)
         corner.setContentsMargins(0, 0, 12, 4)
         self.setCornerWidget(corner)

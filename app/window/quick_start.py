@@ -65,6 +65,8 @@ class QuickStart(QObject):
             if not tab.making.busy and workspace.project.find_corpus(source.id):
                 tab.make(source, tab.kind.settings().updated({"minutes": MINUTES}))
                 yield tab.making
+        # Two networks at once would starve each other of their minutes.
+        yield from (task for task in list(window.neural.measuring.values()) if task.busy)
         if not window.translate.direction:  # the user's own pairs may need far longer
             window.translate.panel.open_sample()
             yield window.translate.panel.task

@@ -32,7 +32,7 @@ class LanguageModelTab(ModelTab[AnySettings]):
             tr("Score the model on the held-out part of the corpus in use.")
         )
         workspace.corpus_changed.connect(lambda: workspace.explain(self, None))
-        self._measuring: dict[str, Task] = {}  # by the model's id
+        self.measuring: dict[str, Task] = {}  # by the model's id
         workspace.models_changed.connect(self._drop_measuring)
 
     def present(self, model: Any) -> None:
@@ -47,9 +47,9 @@ class LanguageModelTab(ModelTab[AnySettings]):
                 self.workspace.update(project.add_figures(entry.id, measured))
 
         if entry.model.normalised:
-            if entry.id not in self._measuring:
-                self._measuring[entry.id] = self.task(Lane.LOADING)
-            self._measuring[entry.id].start(
+            if entry.id not in self.measuring:
+                self.measuring[entry.id] = self.task(Lane.LOADING)
+            self.measuring[entry.id].start(
                 lambda progress: measure(entry.model, source.corpus, source.held_out, progress),
                 keep,
                 self.kind.label,
@@ -105,9 +105,9 @@ class LanguageModelTab(ModelTab[AnySettings]):
 
     def _drop_measuring(self) -> None:
         """Of the models that have been deleted."""
-        for id in [id for id in self._measuring if not self.workspace.project.find_model(id)]:
-            self._measuring[id].cancel()
-            self._measuring.pop(id).deleteLater()
+        for id in [id for id in self.measuring if not self.workspace.project.find_model(id)]:
+            self.measuring[id].cancel()
+            self.measuring.pop(id).deleteLater()
 
     def _measure_again(self) -> None:
         if (entry := self.chosen) and (source := self.workspace.project.entry):
