@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QVBoxLayou
 
 from app.i18n import shown, tr
 from app.window.jobs import Job, JobRunner
+from app.window.widgets import layout
 from app.window.widgets.text import ElidedLabel, Label
 
 
@@ -59,12 +60,18 @@ class JobBar(QWidget):
         super().__init__()
         self.rows: dict[Job, JobRow] = {}
         self.status = ElidedLabel(role="muted")
-        self.status.setMinimumHeight(QPushButton(tr("Cancel")).sizeHint().height())
         self._runner = runner
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(12, 3, 8, 3)
         self._column.setSpacing(3)
-        self._column.addWidget(self.status)
+        # As high as a job's row, so that the tabs are not laid out again for each job.
+        spacer = QPushButton(tr("Cancel"))
+        policy = spacer.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        spacer.setSizePolicy(policy)
+        self._idle = layout.row(self.status, spacer, stretch=self.status)
+        spacer.hide()
+        self._column.addWidget(self._idle)
         self._timer = QTimer(self, interval=150)
         self._timer.timeout.connect(self._refresh)
         runner.changed.connect(self._match_jobs)
@@ -79,7 +86,7 @@ class JobBar(QWidget):
             if job not in self.rows:
                 self.rows[job] = JobRow(job)
                 self._column.addWidget(self.rows[job])
-        self.status.setVisible(not jobs)
+        self._idle.setVisible(not jobs)
         if not jobs:
             self._timer.stop()
         elif not self._timer.isActive():

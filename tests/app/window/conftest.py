@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.window.main_window import MainWindow
 from app.window.widgets import dialogs
+from app.window.widgets.canvas import Canvas
 from tests.app.window.driver import Driver
 
 
@@ -18,6 +19,8 @@ def nothing_leaks(qapp):
     gc.disable()  # as in the app, garbage is collected on this thread alone
     gc.freeze()  # so that the collection afterwards need not walk torch and the other libraries
     yield
+    while Canvas._queue:
+        qapp.processEvents()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     gc.enable()

@@ -2,6 +2,7 @@ import gettext
 import re
 
 import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from app import i18n
+from app.window.widgets.canvas import Canvas
 from app.window.widgets.form import SettingsForm
 from core.explanation import Explanation, Step
 from core.messages import msg
@@ -128,3 +130,11 @@ def test_every_string_on_show_goes_through_the_catalogue(
     data = {story_folder.name, *ENCODINGS, *(path.name for path in story_folder.iterdir())}
     data |= {one.name for one in SUGGESTED} | {"English"}
     assert plain - data <= {"Float", "Close", "Scroll Left", "Scroll Right"}  # Qt translates those
+
+
+def test_a_plot_drawn_in_steps_is_the_one_that_matplotlib_draws(user, window, story_folder):
+    user.load(story_folder)
+    canvas = user.open_page(window.corpus.frequencies).findChild(Canvas)
+    user.until(lambda: canvas.picture and not Canvas._queue)
+    FigureCanvasAgg.draw(canvas)
+    assert bytes(canvas.picture.constBits()) == bytes(canvas.buffer_rgba())
