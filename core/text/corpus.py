@@ -16,7 +16,7 @@ import numpy as np
 from core.kernel import kernel
 from core.text.chinese import HAN
 from core.text.forms import is_word, plain
-from core.text.ranges import offsets_of
+from core.text.ranges import offsets_of, sum_groups
 from core.text.settings import CorpusSettings, TokenSettings
 from core.text.sources import Origin, Sources
 
@@ -140,13 +140,13 @@ class Corpus:
 
     def sentences(self) -> Iterator[list[str]]:
         """The tokens' spellings. A Chinese sentence keeps its own quotation marks."""
-        for first, end in pairwise(self.sentence_offsets.tolist()):
-            ids = self.ids[first:end].tolist()
-            words = [self.spellings[i] for i in ids]
-            if any(map(HAN.match, words)):
-                pairs = zip(ids, words, strict=True)
-                words = [word if is_word(word) else self.types[i] for i, word in pairs]
-            yield words
+        usual, offsets = self.spellings, self.sentence_offsets
+        as_typed = [word if is_word(word) else self.types[i] for i, word in enumerate(usual)]
+        forms = np.array(usual, object), np.array(as_typed, object)
+        is_han = np.array([bool(HAN.match(word)) for word in usual], bool)
+        chinese = (sum_groups(is_han[self.ids], offsets) > 0).tolist()
+        for (first, end), form in zip(pairwise(offsets.tolist()), chinese, strict=True):
+            yield forms[form][self.ids[first:end]].tolist()
 
     def renamed(self, name: str) -> "Corpus":
         twin = copy.copy(self)  # it shares the arrays, and all that has been worked out
