@@ -23,11 +23,12 @@ def test_the_set_up_runs_once_and_again_when_versions_change(commands):
     for extra in ("test", "test", "app"):
         run.set_up_python(extra)
     assert [command[1:] for command in commands] == [
-        ["-m", "pip", "install", "-c", "constraints.txt", "-e", ".[test]"]
+        ["-m", "pip", "install", "-c", "constraints.txt", "-e", ".[test]"],
+        ["-m", "compileall", "-q", "app", "core"],
     ]
     (run.ROOT / "constraints.txt").write_text("numpy==99")
     run.set_up_python("app")
-    assert len(commands) == 2
+    assert len(commands) == 4
 
 
 def test_a_failed_set_up_is_tried_again(commands, monkeypatch):

@@ -37,7 +37,7 @@ class ContestPlot(Plot):
         self.axes.set(xlabel=tr("Order"), ylabel=tr("Perplexity"), yscale="log", xticks=ORDERS)
         self.axes.yaxis.set_major_formatter(short_number)
         self.axes.grid(axis="y", color=self.colours.border, linewidth=0.4)
-        self.legend(loc="upper left", bbox_to_anchor=(1, 1.08), labelspacing=0.3)
+        self.legend(loc="upper left", bbox_to_anchor=(1.01, 1), borderaxespad=0, labelspacing=0.3)
 
 
 class ContestPage(Page[Contest]):
