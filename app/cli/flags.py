@@ -110,8 +110,7 @@ def load_other(
     name: str | None, like: CorpusSettings, arguments: Arguments, progress: Progress
 ) -> Corpus | None:
     """The text that a flag such as --valid names, if it was given."""
-    options = ReadOptions(getattr(arguments, "encoding", None))
-    return load_corpus([name], like, progress.part(0, 0), options=options) if name else None
+    return _load_named(name, like, arguments, progress) if name else None
 
 
 def open_with_text(text: str, arguments: Arguments, progress: Progress) -> tuple[list[Any], Corpus]:
@@ -120,8 +119,15 @@ def open_with_text(text: str, arguments: Arguments, progress: Progress) -> tuple
     for path in arguments.models:
         tokens = (models[0].reading if models else CorpusSettings()).tokens
         models.append(load_language_model(path, progress.part(0, 0), tokens))
-    like, options = CorpusSettings(tokens=models[0].reading.tokens), ReadOptions(arguments.encoding)
-    return models, load_corpus([text], like, progress.part(0, 0), options=options)
+    like = CorpusSettings(tokens=models[0].reading.tokens)
+    return models, _load_named(text, like, arguments, progress)
+
+
+def _load_named(
+    name: str, like: CorpusSettings, arguments: Arguments, progress: Progress
+) -> Corpus:
+    options = ReadOptions(getattr(arguments, "encoding", None))
+    return load_corpus([name], like, progress.part(0, 0), options=options)
 
 
 @contextmanager

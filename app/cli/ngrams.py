@@ -70,10 +70,8 @@ def declare_ngram(parser: Parser) -> None:
 def ngram(arguments: Arguments, progress: Progress) -> None:
     settings = _settings(arguments, NgramSettings())
     corpus = flags.load_inputs(arguments, progress.part(0, 0.2))
-    validation, tuning = (
-        flags.load_other(arguments.valid, corpus.settings, arguments, progress),
-        None,
-    )
+    validation = flags.load_other(arguments.valid, corpus.settings, arguments, progress)
+    tuning = None
     claim_memory(corpus, settings.resolved(corpus), progress)
     if not validation:
         tuning = tune_on_part(corpus, settings, progress.part(0.2, 0.2))
