@@ -1,19 +1,29 @@
 """The user's choice of appearance and zoom."""
 
-from PySide6.QtCore import QObject, QSettings
-from PySide6.QtGui import QGuiApplication
+import time
+from collections.abc import Iterator
 
-from app.window.theme import apply_theme
+import shiboken6
+from PySide6.QtCore import QObject, QSettings, QTimer
+from PySide6.QtGui import QFont, QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from app.window.theme import apply_theme, restyle
 
 ZOOMS = 80, 90, 100, 110, 125, 150, 175, 200  # percent
+_TURN = 0.02  # seconds
 
 
 class Looks(QObject):
-    def __init__(self, preferences: QSettings, parent: QObject) -> None:
-        super().__init__(parent)
-        self._preferences = preferences
-        self.apply(styled=False)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+    def __init__(self, preferences: QSettings, window: QWidget) -> None:
+        super().__init__(window)
+        self._preferences, self._window = preferences, window
+        self._waiting: Iterator[QWidget] = iter(())
+        self.restyling = QTimer(self, interval=3)
+        self.restyling.timeout.connect(self._take_turn)
+        self._set()
+        window.setFont(QFont())  # it was made before the font was chosen
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
 
     @property
     def percent(self) -> int:
@@ -21,16 +31,30 @@ class Looks(QObject):
 
     def set_theme(self, name: str) -> None:
         self._preferences.setValue("theme", name)
-        self.apply()
+        self._apply()
 
     def zoom(self, steps: int) -> None:
         """With 0, back to the usual size."""
         at = min(max(ZOOMS.index(self.percent) + steps, 0), len(ZOOMS) - 1)
         self._preferences.setValue("zoom", ZOOMS[at] if steps else 100)
-        self.apply()
+        self._apply()
 
-    def _follow_system(self) -> None:
-        self.apply()
+    def _set(self) -> bool:
+        return apply_theme(str(self._preferences.value("theme", "system")), self.percent / 100)
 
-    def apply(self, styled: bool = True) -> None:
-        apply_theme(str(self._preferences.value("theme", "system")), self.percent / 100, styled)
+    def _apply(self) -> None:
+        """What is in view changes at once, and the thousands of hidden widgets a few at a time."""
+        if self._set():
+            widgets = [self._window, *self._window.findChildren(QWidget)]  # parents come first
+            self._waiting = filter(shiboken6.isValid, [w for w in widgets if not w.isVisible()])
+            for widget in filter(QWidget.isVisible, widgets):
+                restyle(widget)
+            self.restyling.start()
+
+    def _take_turn(self) -> None:
+        end = time.monotonic() + _TURN
+        for widget in self._waiting:
+            restyle(widget)
+            if time.monotonic() > end:
+                return
+        self.restyling.stop()

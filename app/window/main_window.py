@@ -28,6 +28,7 @@ from app.window.tabs.models import ModelTab
 from app.window.tabs.neural.tab import NeuralTab
 from app.window.tabs.ngrams.tab import NgramsTab
 from app.window.tabs.translate.tab import TranslateTab
+from app.window.theme import apply_style_sheet
 from app.window.tutor import Tutor
 from app.window.widgets.choice import Choice
 from app.window.widgets.host import LookUp
@@ -60,7 +61,7 @@ class MainWindow(QMainWindow):
         self.statusBar().setSizeGripEnabled(False)
         self.report, self.quick_start = Report(self), QuickStart(self)
         add_menus(self)
-        self.looks.apply()
+        apply_style_sheet()
 
         self.workspace.saved.connect(self.job_bar.status.setText)
         self.workspace.quick_start_wanted.connect(self.quick_start.start)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from app.window import quick_start
 from app.window.tabs.translate import pairs
+from app.window.theme import apply_theme
 from core.text import samples
 from core.text.pairs import Columns
 from core.text.sources import Batch, Origin
@@ -89,8 +90,31 @@ def test_an_example_spares_the_users_own_work(user, window, story_folder, tmp_pa
     assert window.editor.field.text() == "Mine."
 
 
+def as_at_a_start():
+    QApplication.instance().setStyleSheet("")
+    apply_theme("light", 1.0)
+
+
+def test_a_change_of_looks_gives_the_picture_of_a_start_with_them(window, open_window, qtbot):
+    def pictures(window):
+        qtbot.waitUntil(lambda: not window.looks.restyling.isActive())
+        for tab in (window.ngrams, window.neural, window.translate):
+            window.tabs.setCurrentWidget(tab)
+            qtbot.wait(30)
+            yield window.grab().toImage()
+
+    usual = list(pictures(window))
+    window.looks.zoom(1)
+    window.looks.set_theme("dark")
+    changed = list(pictures(window))
+    window.close()
+    as_at_a_start()
+    assert list(pictures(open_window())) == changed != usual
+
+
 def test_the_whole_window_zooms_and_is_remembered(user, window, open_window, qtbot):
     def sizes(window):
+        qtbot.waitUntil(lambda: not window.looks.restyling.isActive())
         table, plot = window.corpus.frequencies.table, window.neural.plot
         return [
             window.corpus.cards[0].value.font().pointSizeF(),
@@ -108,8 +132,10 @@ def test_the_whole_window_zooms_and_is_remembered(user, window, open_window, qtb
     assert sizes(window) == pytest.approx([1.25 * size for size in usual], rel=0.08)
     qtbot.keyClick(window, Qt.Key.Key_F9)
     window.close()
+    zoomed = sizes(window)
+    as_at_a_start()
     again = open_window()
-    assert sizes(again)[:5] == sizes(window)[:5] and not again.dock.isVisible()
+    assert sizes(again)[:5] == zoomed[:5] and not again.dock.isVisible()
     qtbot.keyClick(again, Qt.Key.Key_0, CONTROL)
     assert sizes(again) == pytest.approx(usual)
 
