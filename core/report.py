@@ -1,7 +1,7 @@
 """A report as one HTML file that needs nothing else, and runs nothing."""
 
 import base64
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ dt, caption, figcaption, .note { color: #57606a } dd { margin: 0 } p { white-spa
 table { border-collapse: collapse; margin: 1.2em 0; font-variant-numeric: tabular-nums }
 caption { text-align: left; white-space: nowrap }
 th, td { text-align: left; padding: 0.15em 1.4em 0.15em 0; border-bottom: 1px solid #eaeef2 }
+mark { background: #fbe0c3; color: inherit; padding: 0 0.2em }
 figure { margin: 1.2em 0; break-inside: avoid } img { max-width: 100% }
 """
 
@@ -27,6 +28,7 @@ class Grid(NamedTuple):
     caption: str
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
+    marked: Collection[tuple[int, int]] = ()  # the row and column of each shaded cell
 
 
 class Picture(NamedTuple):
@@ -66,13 +68,20 @@ def _tag(name: str, text: str) -> str:
     return f"<{name}>{escape(text)}</{name}>"
 
 
+def _cell(text: str, marked: bool) -> str:
+    return f"<td>{_tag('mark', text)}</td>" if marked else _tag("td", text)
+
+
 def _html(block: Block) -> str:
     match block:
         case Facts(entries):
             return f"<dl>{''.join(_tag('dt', a) + _tag('dd', b) for a, b in entries)}</dl>"
-        case Grid(caption, headers, rows):
-            lines = [("th", headers), *(("td", row) for row in rows)]
-            body = (f"<tr>{''.join(_tag(tag, cell) for cell in row)}</tr>" for tag, row in lines)
+        case Grid(caption, headers, rows, marked):
+            lines = [[_tag("th", header) for header in headers]] + [
+                [_cell(text, (row, column) in marked) for column, text in enumerate(texts)]
+                for row, texts in enumerate(rows)
+            ]
+            body = (f"<tr>{''.join(line)}</tr>" for line in lines)
             return "\n".join([f"<table>{_tag('caption', caption)}", *body, "</table>"])
         case Picture(caption, png, width):
             source = f"data:image/png;base64,{base64.b64encode(png).decode()}"

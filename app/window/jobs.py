@@ -6,12 +6,14 @@ import os
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from app.window.hurry import hurried
 from core.memory import Ledger
 from core.messages import Message, UserError, describe
 from core.progress import Cancelled, Progress
@@ -21,6 +23,7 @@ Receiver = Callable[[Any], None]
 
 _TRAININGS_AT_ONCE = 2
 _NICENESS = 8
+_BREATH = 2  # ms
 
 
 class Lane(enum.Enum):
@@ -72,11 +75,14 @@ class JobRunner(QObject):
         self._jobs: list[Job] = []
         self._closed = False
         self.ledger = Ledger()
-        self._relay.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self._calls: deque[Callable[[], None]] = deque()
+        self._turn = QTimer(self, singleShot=True, interval=_BREATH)
+        self._turn.timeout.connect(self._call_next)
+        self._relay.connect(self._queue, Qt.ConnectionType.QueuedConnection)
 
     @property
     def idle(self) -> bool:
-        return not self._jobs
+        return not self._jobs and not self._calls
 
     @property
     def visible_jobs(self) -> list[Job]:
@@ -116,6 +122,7 @@ class JobRunner(QObject):
     def close(self) -> None:
         """Cancel all but the saving of files, and wait for the threads."""
         self._closed = True
+        self._calls.clear()
         jobs, self._jobs = self._jobs, []
         for job in jobs:
             if job.task.lane is not Lane.SAVING:
@@ -154,9 +161,22 @@ class JobRunner(QObject):
         if not job.progress.cancelled:
             job.task.finish(job, result, failure)
 
-    def _call(self, call: Callable[[], None]) -> None:
-        if not self._closed:
-            call()
+    def _queue(self, call: Callable[[], None]) -> None:
+        if self._closed:
+            return
+        self._calls.append(call)
+        if not self._turn.isActive():
+            self._call_next()
+
+    @hurried()
+    def _call_next(self) -> None:
+        """One at a time, so that the user is heard between results that come together."""
+        if self._calls:
+            self._turn.start()
+            try:
+                self._calls.popleft()()
+            finally:
+                self._turn.start()
 
 
 class Task(QObject):

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QSettings, QTimer
 from PySide6.QtGui import QFont, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from app.window.hurry import hurried
 from app.window.theme import apply_theme, restyle
 
 ZOOMS = 80, 90, 100, 110, 125, 150, 175, 200  # percent
@@ -42,6 +43,7 @@ class Looks(QObject):
     def _set(self) -> bool:
         return apply_theme(str(self._preferences.value("theme", "system")), self.percent / 100)
 
+    @hurried()
     def _apply(self) -> None:
         """What is in view changes at once, and the thousands of hidden widgets a few at a time."""
         if self._set():

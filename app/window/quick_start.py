@@ -63,7 +63,7 @@ class QuickStart(QObject):
         tabs: list[ModelTab] = [window.ngrams, window.embeddings, window.neural]
         for tab in tabs:
             if not tab.making.busy and workspace.project.find_corpus(source.id):
-                tab.make(source, tab.kind.settings().updated({"minutes": MINUTES}))
+                tab.make_quickly(source, tab.kind.settings().updated({"minutes": MINUTES}))
                 yield tab.making
         # Two networks at once would starve each other of their minutes.
         yield from (task for task in list(window.neural.measuring.values()) if task.busy)

@@ -54,6 +54,8 @@ def _blocks(widget: QWidget) -> Iterator[Block]:
     elif isinstance(widget, QPlainTextEdit):
         yield widget.toPlainText()[:_MOST_CHARACTERS]
     elif isinstance(widget, Plot | Scatter | HeatMap | QTextBrowser) or widget.property("picture"):
+        if isinstance(widget, Plot):
+            widget.canvas.finish()
         data = QBuffer()
         widget.grab().save(data, "PNG")
         yield Picture(name, bytes(data.data().data()), widget.width())
@@ -70,7 +72,7 @@ def _blocks(widget: QWidget) -> Iterator[Block]:
 
 def _table(table: DataTable) -> Iterator[Block]:
     if count := table.model().rowCount():
-        yield Grid(table.accessibleName(), *table.texts(MOST_ROWS))
+        yield Grid(table.accessibleName(), *table.texts(MOST_ROWS), table.marked(MOST_ROWS))
     if count > MOST_ROWS:
         yield Note(tr("The first {shown} rows of {count:,}.", shown=MOST_ROWS, count=count))
 
@@ -89,5 +91,5 @@ def _working(explanation: Explanation) -> Iterator[Block]:
             [shown(c) if isinstance(c, Message | str) else number(c, 3) for c in row]
             for row in table.rows
         ]
-        yield Grid(shown(table.caption), list(map(shown, table.headers)), rows)
+        yield Grid(shown(table.caption), list(map(shown, table.headers)), rows, table.marked)
     yield from map(Note, map(shown, explanation.notes))

@@ -9,12 +9,12 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from app.window import hurry
 from app.window.faults import watch_for_faults
 from app.window.language import apply_language
 from app.window.main_window import MainWindow, open_preferences
 from resources import FOLDER
 
-_SWITCH_INTERVAL = 0.0005  # seconds that a worker may keep the interpreter lock from the window
 _FULL_COLLECTION_EVERY = 30
 
 
@@ -37,7 +37,7 @@ def make_window(application: QApplication, project: Path | None = None) -> MainW
     application.setApplicationName("Wordbench")
     application.setWindowIcon(QIcon(str(FOLDER / "icons" / "wordbench.svg")))
     apply_language(application, open_preferences())
-    sys.setswitchinterval(_SWITCH_INTERVAL)
+    sys.setswitchinterval(hurry.USUAL)
     window = MainWindow()
     watch_for_faults(window)
     window.show()

@@ -11,6 +11,7 @@ from app.window.widgets.pages import Page
 from app.window.workspace import Workspace
 from core.lessons.keeping import with_lesson
 from core.lessons.lessons import Lesson, Outcome
+from core.project.project import Project
 
 
 class Tutor(QObject):
@@ -25,6 +26,11 @@ class Tutor(QObject):
         def done(outcome: Outcome) -> None:
             project, ids = with_lesson(self._workspace.project, outcome, shown)
             self._workspace.update(project)
+            self._workspace.jobs.post(lambda: show(outcome, ids, project))
+
+        def show(outcome: Outcome, ids: list[str], project: Project) -> None:
+            if self._workspace.project.current != project.current:
+                return
             tab.show_example(ids, outcome.typed)
             page.come_forward()
             field = page.focusProxy()

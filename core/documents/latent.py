@@ -49,7 +49,8 @@ def main_directions(
         terms = back(block)
         block = sample @ terms - mean @ terms
         block = scipy.linalg.qr(block, mode="economic", check_finite=False)[0]
-    vectors, values, _ = scipy.linalg.svd(back(block), full_matrices=False, check_finite=False)
+    # NumPy's lets other threads run meanwhile, and SciPy's does not.
+    vectors, values, _ = np.linalg.svd(back(block), full_matrices=False)
     vectors = vectors[:, :size] * (values[:size] > max(1e-4 * values[0], 1e-5))  # past its rank
     largest = vectors[np.abs(vectors).argmax(axis=0), np.arange(vectors.shape[1])]
     directions = np.zeros((len(columns), size), np.float32)

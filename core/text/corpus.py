@@ -124,7 +124,7 @@ class Corpus:
 
     @functools.cached_property
     def type_count(self) -> int:
-        return len(set(self.spellings))
+        return len({text for text in self.spellings})  # noqa: C416  `set` would stall the window
 
     @functools.cached_property
     def is_chinese(self) -> bool:
@@ -135,8 +135,8 @@ class Corpus:
 
     @functools.cached_property
     def _type_hashes(self) -> np.ndarray:
-        encoded = map(str.encode, self.spellings)
-        return np.fromiter(map(zlib.crc32, encoded), np.uint64, len(self.types))
+        hashes = (zlib.crc32(text.encode()) for text in self.spellings)
+        return np.fromiter(hashes, np.uint64, len(self.types))
 
     def sentences(self) -> Iterator[list[str]]:
         """The tokens' spellings. A Chinese sentence keeps its own quotation marks."""

@@ -97,7 +97,7 @@ class Spool:
             self.origins |= dict.fromkeys(part.origins)
             self.token_count += part.token_count
             digest.update(part.hashes(part.sentence_offsets).tobytes())
-            ids = np.fromiter(map(index.__getitem__, part.types), np.int32, len(part.types))
+            ids = np.array([index[word] for word in part.types], np.int32)
             if len(index) > tallies.shape[1]:
                 tallies = np.pad(tallies, ((0, 0), (0, len(index) * 5 // 4 - tallies.shape[1])))
             tallies[:, ids] += part.type_counts, part.opening_counts

@@ -103,10 +103,10 @@ def _cut_again(
     tokens.gaps[breaks] = scan.TOUCHING
     is_chinese = (tokens.kinds == scan.HAN)[tokens.ids]
     opens = (tokens.gaps != scan.TOUCHING) | ~is_chinese | ~np.roll(is_chinese, 1)
-    runs = np.cumsum(opens, dtype=np.int32)
-    again = np.zeros(runs[-1] + 1, bool)
-    again[runs[breaks]] = True
-    old = np.flatnonzero(again[runs])
+    edges = np.flatnonzero(np.append(opens, True))
+    runs = np.unique(np.searchsorted(edges, breaks, "right")) - 1
+    lengths = edges[runs + 1] - edges[runs]
+    old = np.repeat(edges[runs] - offsets_of(lengths)[:-1], lengths) + np.arange(lengths.sum())
 
     # The copy has each run on a line. `places` says where each old token stands in it.
     starts, sizes = tokens.starts[old], tokens.sizes[tokens.ids[old]]
@@ -122,7 +122,7 @@ def _cut_again(
     def replaced(column: np.ndarray, new: np.ndarray) -> np.ndarray:
         return np.insert(np.delete(column, old), old[within] - within, new)
 
-    index = dict(zip(tokens.types, range(len(tokens.types)), strict=True))
+    index = {word: at for at, word in enumerate(tokens.types)}
     new_ids = np.array([index.setdefault(word, len(index)) for word in words.types])
     ids = replaced(tokens.ids, new_ids[words.ids])
     used = count_ids(ids, len(index)) > 0

@@ -31,7 +31,8 @@ class Vocabulary:
 
     @functools.cached_property
     def index(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self)), strict=True))
+        # A loop lets other threads run, where one call of `dict` would hold them all up.
+        return {word: at for at, word in enumerate(self.words)}
 
     @functools.cached_property
     def _packed(self) -> tuple[np.ndarray, np.ndarray]:

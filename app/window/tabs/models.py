@@ -87,6 +87,10 @@ class ModelTab(DerivedTab[AnySettings]):
 
         self.making.start(work, done, self.kind.label, self.on_partial, self.can_stop)
 
+    def make_quickly(self, source: CorpusEntry, settings: AnySettings) -> None:
+        """Whatever else is chosen in the sidebar."""
+        self.make(source, settings)
+
     def focus_entry(self) -> None:
         self.entry = self.sections.entry
         super().focus_entry()

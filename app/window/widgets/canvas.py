@@ -1,20 +1,38 @@
 """A matplotlib canvas that draws in short steps, between which the window answers the user."""
 
-import sys
 import time
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar
 
 import shiboken6
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
+from matplotlib.legend import Legend
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 
+from app.window.hurry import hurried
+
 _BREATH = 3  # ms
 _TURN = 0.012  # seconds
-_HURRIED = 0.00002  # seconds that a worker may keep the interpreter lock meanwhile
+
+
+def _draw(artist: Artist, renderer: RendererAgg) -> Iterator[object]:
+    """A legend's labels are measured, and then drawn, one at a time."""
+    labels = artist.get_texts() if isinstance(artist, Legend) else []
+    for label in labels:
+        yield label.get_window_extent(renderer)
+    for label in labels:
+        label.set_visible(False)
+    artist.draw(renderer)
+    for label in labels:
+        label.set_visible(True)
+    yield artist
+    for label in labels:
+        label.draw(renderer)
+        yield label
 
 
 class Canvas(FigureCanvasQTAgg):
@@ -22,11 +40,18 @@ class Canvas(FigureCanvasQTAgg):
 
     _queue: ClassVar[dict["Canvas", Iterator[object]]] = {}
     picture: QImage | None = None
+    compose: Callable[[], Iterable[object]] = tuple  # the steps that bring the figure up to date
 
     def draw_idle(self) -> None:
         if not self._queue:
             QTimer.singleShot(_BREATH, Canvas._take_turn)
         self._queue[self] = self._steps()
+
+    def finish(self) -> None:
+        """For those who need the figure or its picture now."""
+        if self in self._queue:
+            self._queue[self] = iter(())
+            deque(self._steps(), 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -36,6 +61,7 @@ class Canvas(FigureCanvasQTAgg):
 
     def _steps(self) -> Iterator[object]:
         """What `Figure.draw` does for plain axes, an artist at a time."""
+        yield from self.compose()
         width, height = (max(side, 1) for side in self.get_width_height(physical=True))
         renderer = RendererAgg(width, height, self.figure.dpi)
         self.figure.patch.draw(renderer)
@@ -44,22 +70,19 @@ class Canvas(FigureCanvasQTAgg):
             yield axes.get_yticklabels()
             rest = (one for one in axes.get_children() if one is not axes.patch)
             for artist in (axes.patch, *sorted(rest, key=Artist.get_zorder)):
-                artist.draw(renderer)
-                yield artist
+                yield from _draw(artist, renderer)
         pixels = bytes(renderer.buffer_rgba())
         self.picture = QImage(pixels, width, height, QImage.Format.Format_RGBA8888).copy()
         self.update()
 
     @staticmethod
+    @hurried()
     def _take_turn() -> None:
         (canvas, steps), end = next(iter(Canvas._queue.items())), time.monotonic() + _TURN
-        # Drawing gives the lock up thousands of times, and waits for it each time.
-        interval, unfinished = sys.getswitchinterval(), False
-        sys.setswitchinterval(_HURRIED)
+        unfinished = False
         try:
             unfinished = shiboken6.isValid(canvas) and any(time.monotonic() > end for _ in steps)
         finally:
-            sys.setswitchinterval(interval)
             if not unfinished:
                 del Canvas._queue[canvas]
             if Canvas._queue:

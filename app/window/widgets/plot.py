@@ -2,6 +2,7 @@
 
 import functools
 import io
+from collections.abc import Iterator
 from typing import Any
 
 from matplotlib import font_manager, rcParams
@@ -54,6 +55,7 @@ class Plot(QFrame):
         self.figure = Figure()
         self.axes = self.figure.add_subplot()
         self.canvas = Canvas(self.figure)
+        self.canvas.compose = self._compose
         self.canvas.mpl_connect("resize_event", lambda _: self._fit_margins())
         self.colours = colours()
         self._outdated = True
@@ -75,13 +77,18 @@ class Plot(QFrame):
         self.axes.legend(frameon=False, labelcolor=self.colours.text, fontsize=8, **placing)
 
     def redraw(self) -> None:
-        """Now, or if the plot is hidden, when it is next shown."""
-        self._outdated = not self.isVisible()
-        if self._outdated:
+        """Soon, or if the plot is hidden, when it is next shown."""
+        self._outdated = True
+        if self.isVisible():
+            self.canvas.draw_idle()
+
+    def _compose(self) -> Iterator[None]:
+        if not self._outdated:
             return
         c = self.colours = colours()
         self.axes.set(xscale="linear", yscale="linear")  # clearing a log axis warns
         self.axes.clear()
+        yield
         self.axes.set_title("", y=1)  # or each drawing would look for the title's place
         self.figure.set_facecolor(c.base)
         self.axes.set_facecolor(c.base)
@@ -91,13 +98,16 @@ class Plot(QFrame):
         self.axes.locator_params(nbins=6)
         self.axes.xaxis.label.set_color(c.muted)
         self.axes.yaxis.label.set_color(c.muted)
+        yield
         self.draw_content()
         self.axes.minorticks_off()  # on a logarithmic axis they cost more than all the rest
-        self.canvas.draw_idle()
+        self._outdated = False
+        yield
 
     def save(self) -> None:
         kinds = dialogs.picture_kinds()
         if path := dialogs.ask_save_path(self, tr("Save picture"), self.accessibleName(), kinds):
+            self.canvas.finish()
             picture = io.BytesIO()
             kind = "svg" if path.suffix.lower() == ".svg" else "png"
             self.figure.savefig(picture, format=kind, dpi=200)

@@ -3,15 +3,19 @@
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
+from app.window.theme import Colours, colours
+
 
 class Prose(QTextBrowser):
-    def __init__(self, name: str) -> None:
+    _colours: Colours | None = None
+
+    def __init__(self, name: str, margin: int = 14) -> None:
         super().__init__(openLinks=False)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName(name)
         self.setMinimumWidth(250)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.document().setDocumentMargin(14)
+        self.document().setDocumentMargin(margin)
         self.rewrite()
 
     def markup(self) -> str:
@@ -19,9 +23,10 @@ class Prose(QTextBrowser):
         raise NotImplementedError
 
     def rewrite(self) -> None:
+        self._colours = colours()
         self.setHtml(self.markup())
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange:
+        if event.type() == QEvent.Type.PaletteChange and self._colours is not colours():
             self.rewrite()

@@ -148,6 +148,11 @@ class DataTable(QTableView):
         rows = [[one.text(one.at(row)) for one in columns] for row in self._model.order[:most]]
         return [one.header for one in columns], rows
 
+    def marked(self, most: int) -> set[tuple[int, int]]:
+        """The shaded cells of the first rows, as they are shown."""
+        rows, columns = enumerate(self._model.order[:most]), list(enumerate(self._model.columns))
+        return {(place, at) for place, row in rows for at, one in columns if row in one.marked}
+
     def copy(self) -> None:
         rows = _cells(self._model.columns, self.selected_rows())
         QGuiApplication.clipboard().setText(tab_separated(rows))

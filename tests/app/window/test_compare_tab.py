@@ -40,6 +40,8 @@ def test_compare_and_report(user, window, tmp_path, monkeypatch):
     assert not report.css("script, link, a") and NAME in report.text()
     assert [one.attributes["src"][:14] for one in report.css("img")] == ["data:image/png"]
     assert window.ngrams.model.record.fingerprint in report.text()
+    best = min(rows(tab.figures.table)[0][1:])
+    assert best in [one.text() for one in report.css("td mark")]
 
     user.will_answer(confirm=True)
     user.go_to(window.ngrams)

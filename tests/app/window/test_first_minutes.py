@@ -98,9 +98,11 @@ def as_at_a_start():
 def test_a_change_of_looks_gives_the_picture_of_a_start_with_them(window, open_window, qtbot):
     def pictures(window):
         qtbot.waitUntil(lambda: not window.looks.restyling.isActive())
+        window.resize(1280, 720)
         for tab in (window.ngrams, window.neural, window.translate):
             window.tabs.setCurrentWidget(tab)
             qtbot.wait(30)
+            yield window.grab().toImage()
             yield window.grab().toImage()
 
     usual = list(pictures(window))
@@ -108,6 +110,8 @@ def test_a_change_of_looks_gives_the_picture_of_a_start_with_them(window, open_w
     window.looks.set_theme("dark")
     changed = list(pictures(window))
     window.close()
+    for key in ("geometry", "layout"):  # the test's screen is smaller than the window
+        window.preferences.remove(key)
     as_at_a_start()
     assert list(pictures(open_window())) == changed != usual
 

@@ -97,6 +97,7 @@ def test_the_editor_reranks_in_the_background(user, window, page, biased_folder,
     user.click(editor.form.fields["reranks"])
     editor.field.setPlainText("今天他很高兴。" + "\n" * 200 + "I think their is a kettle.")
     user.until(lambda: [mark.finding.fix for mark in editor.field.marks[:1]] == ["她"])
+    user.until(lambda: not editor.checker.busy)
     assert [bool(one.reranker) for one in editor.field.checked.findings] == [True, False]
     monkeypatch.setattr(Preview, "exec", lambda _: True)
     user.click("Fix all…")

@@ -26,8 +26,8 @@ Reader = Callable[[Progress, int], Iterable[Batch]]
 
 
 def _counted(corpus: Corpus) -> Corpus:
-    """With its types counted here, off the window's thread."""
-    assert corpus.type_count
+    """With what the window will ask of it worked out here, off its thread."""
+    assert corpus.type_count and corpus.fingerprint
     return corpus
 
 

@@ -1,7 +1,5 @@
 """The map and the loss curve while vectors train."""
 
-from PySide6.QtCore import QTimer
-
 from app.i18n import tr
 from app.window.tabs.embeddings.loss import LossPlot
 from app.window.tabs.embeddings.page import Shown, VectorsPage, dots_of
@@ -12,8 +10,6 @@ from app.window.workspace import Workspace
 from core.embeddings.settings import EmbeddingSettings
 from core.embeddings.training import Frame
 from core.messages import msg
-
-_LATER = 30  # ms; the map is painted first
 
 
 class LivePage(VectorsPage):
@@ -44,6 +40,4 @@ class LivePage(VectorsPage):
     def show_frame(self, frame: Frame) -> None:
         self.frame = frame
         self.map.show_dots(dots_of(frame.words.__getitem__, frame.layout))
-        QTimer.singleShot(
-            _LATER, self, lambda: self.curve.show_losses(frame.losses, self._settings)
-        )
+        self.curve.show_losses(frame.losses, self._settings)

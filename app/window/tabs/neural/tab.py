@@ -88,6 +88,9 @@ class NeuralTab(LanguageModelTab[NeuralSettings]):
         chosen = self.workspace.project.find_model(self.vectors.value or "")
         self._race(source, settings, None, vectors=chosen.model.vectors if chosen else None)
 
+    def make_quickly(self, source: CorpusEntry, settings: NeuralSettings) -> None:
+        self._race(source, settings, None)
+
     def train_more(self) -> None:
         """Finish the run that was stopped, or else give the model on show a further one."""
         if (entry := self.chosen) and (source := self._source_of(entry)):
