@@ -13,6 +13,7 @@ from core.messages import Message
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+THREAD_LIMIT = "WORDBENCH_THREADS"
 
 
 class Cancelled(BaseException):
@@ -20,6 +21,9 @@ class Cancelled(BaseException):
 
 
 def available_cores() -> int:
+    """A limit in the environment reaches queries too, which are given no `Progress`."""
+    if (limit := os.environ.get(THREAD_LIMIT, "")).isdecimal() and int(limit):
+        return int(limit)
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

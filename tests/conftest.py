@@ -24,6 +24,7 @@ def cache(tmp_path_factory):
 def own_folders(cache, tmp_path_factory, monkeypatch):
     """No test reads or writes the user's own folders."""
     monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.setenv("WORDBENCH_THREADS", "")
     monkeypatch.setenv("WORDBENCH_CACHE", str(cache))
     monkeypatch.setenv("WORDBENCH_DATA", str(tmp_path_factory.mktemp("data")))
 

@@ -97,10 +97,11 @@ def _json(value: object) -> str:
             return shown(other)
         return other.item() if hasattr(other, "item") else vars(other)
 
+    try:
+        return json.dumps(value, ensure_ascii=False, default=plain, allow_nan=False)
+    except ValueError:
+        text = json.dumps(value, ensure_ascii=False, default=plain)
     # JSON has no word for infinity, but parsers read a number that is too large as that.
-    text = json.dumps(value, ensure_ascii=False, default=plain)
-    if "Infinity" not in text and "NaN" not in text:
-        return text
     return _NOT_FINITE.sub(lambda found: found[1] or ("1e999" if found[2] else "null"), text)
 
 

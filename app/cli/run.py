@@ -25,7 +25,7 @@ from app.cli.flags import positive
 from app.cli.output import ProgressLine, warn
 from app.i18n import shown, tr, use_languages
 from core.messages import describe
-from core.progress import Progress
+from core.progress import THREAD_LIMIT, Progress
 
 COMMANDS = [
     command
@@ -66,7 +66,9 @@ def run(command_line: Sequence[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     arguments = build_parser().parse_args(command_line)
-    progress = Progress(ProgressLine(), threads=arguments.threads)
+    if arguments.threads:
+        os.environ[THREAD_LIMIT] = str(arguments.threads)
+    progress = Progress(ProgressLine())
     try:
         arguments.run(arguments, progress)
         sys.stdout.flush()

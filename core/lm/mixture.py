@@ -38,7 +38,8 @@ def windows_of(*parts: Sequence[Sequence[str]]) -> tuple[list[str], np.ndarray, 
     index: dict[str, int] = {}
     blocks = []
     for runs in parts:
-        places = {run: [index.setdefault(w, len(index)) for w in run] for run in map(tuple, runs)}
+        different = dict.fromkeys(map(tuple, runs))
+        places = {run: [index.setdefault(w, len(index)) for w in run] for run in different}
         width = max(map(len, places), default=0)
         padded = {run: ids + [-1] * (width - len(ids)) for run, ids in places.items()}
         blocks.append(

@@ -169,13 +169,22 @@ class NeuralModel(SymbolModel):
             yield summaries, memory
 
     def _score(self, ids: Tensor, chosen: np.ndarray, memory: Memory = ()) -> np.ndarray:
-        """ln P of the chosen ones of ids[1:], and 0 for the others. All rows share one memory."""
+        """ln P of the chosen ones of ids[1:], and 0 for the others. All rows share one memory.
+
+        Rows that differ only in their last token, as candidates do, are read once.
+        """
         scores = np.zeros(chosen.shape)
         if chosen.any():
-            memory = tuple(part.repeat(1, ids.shape[1], 1) for part in memory)
-            summaries = torch.cat([part for part, _ in self._read(ids[:-1], memory)])
-            mask = torch.from_numpy(chosen)
-            found = log_probabilities(self.network, summaries[mask], ids[1:][mask], Progress())
+            needed = np.maximum.accumulate(chosen[::-1])[::-1]
+            inputs, twin = np.unique(ids[:-1].numpy() * needed, axis=1, return_inverse=True)
+            memory = tuple(part.repeat(1, inputs.shape[1], 1) for part in memory)
+            read = self._read(torch.from_numpy(inputs), memory)
+            summaries = torch.cat([part for part, _ in read]).flatten(0, 1)
+            steps, rows = chosen.nonzero()
+            places = torch.from_numpy(steps * inputs.shape[1] + twin.ravel()[rows])
+            used, after = places.unique(return_inverse=True)
+            targets = ids[1:][steps, rows]
+            found = log_probabilities(self.network, summaries[used], targets, Progress(), after)
             scores[chosen] = found.numpy()
         return scores
 

@@ -13,17 +13,26 @@ _LOGITS_PER_BATCH = 4_000_000
 
 @torch.no_grad()
 def log_probabilities(
-    network: Network, summaries: Tensor, targets: Tensor, progress: Progress
+    network: Network,
+    summaries: Tensor,
+    targets: Tensor,
+    progress: Progress,
+    after: Tensor | None = None,
 ) -> Tensor:
-    """ln P of each target after its summary, a few rows at a time."""
+    """ln P of each target after its summary, a few rows at a time.
+
+    Where targets share summaries, `after` has the number of each one's.
+    """
+    after = torch.arange(len(targets), device=targets.device) if after is None else after
     rows = max(_LOGITS_PER_BATCH // len(network.bias), 1)
     scores = summaries.new_empty(len(targets))
-    for first in range(0, len(targets), rows):
+    for first in range(0, len(summaries), rows):
         progress.check()
         logits = network.logits(summaries[first : first + rows])
-        chosen = logits.gather(1, targets[first : first + rows, None])[:, 0]
-        top = logits.amax(1, keepdim=True)
-        scores[first : first + rows] = chosen - top[:, 0] - logits.sub_(top).exp_().sum(1).log_()
+        (ours,) = torch.where((after >= first) & (after < first + rows))
+        row = after[ours] - first
+        chosen = logits.sub_(logits.amax(1, keepdim=True))[row, targets[ours]]
+        scores[ours] = chosen - logits.exp_().sum(1).log_()[row]
     return scores
 
 

@@ -47,3 +47,11 @@ def test_senses_by_either_kind_of_model(ask, masked_folder, causal_folder):
         assert len(rows) == 12 and {row["group"] for row in rows} == {1, 2}
         assert {row["hit"] for row in rows} <= {*BIRDS, "eels", "hills"}
     assert "does not read both ways" in ask("senses --word owls", causal_folder, "story.txt")
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_queries_keep_to_the_threads_that_are_given(ask, causal_folder, monkeypatch, threads):
+    asked = []
+    monkeypatch.setattr("torch.set_num_threads", asked.append)
+    ask("suggest --threads", threads, causal_folder, "In Norway, I")
+    assert set(asked) == {threads}
