@@ -50,17 +50,21 @@ def words_for(chinese: bool) -> dict[str, str]:
     return _CHINESE if chinese else _ENGLISH
 
 
-def command_lines(
-    text: str, group: str, chinese: bool, folder: Path, minutes: float, essay: str = "line.txt"
-) -> list[list[str]]:
-    """To be run in `folder`, where it writes the small files that they read."""
-    words = words_for(chinese)
+def write_small_files(chinese: bool, folder: Path) -> None:
     for name, content in {
         "line.txt": "{line}\n{a} {b}\n{c}\n",
         "pinyin.txt": "jintiantianqizhenbucuo\n",
         "judged.txt": "{a}\t{b}\t5\n{a}\t{c}\t2\n{b}\t{c}\t1\n",
     }.items():
-        (folder / name).write_text(content.format(**words), "utf-8")
+        (folder / name).write_text(content.format(**words_for(chinese)), "utf-8")
+
+
+def command_lines(
+    text: str, group: str, chinese: bool, folder: Path, minutes: float, essay: str = "line.txt"
+) -> list[list[str]]:
+    """To be run in `folder`, where it writes the small files that they read."""
+    write_small_files(chinese, folder)
+    words = words_for(chinese)
     lines = _LINES.format(
         text=shlex.quote(text), group=group, minutes=minutes, essay=essay, **words
     )

@@ -98,19 +98,16 @@ def nltk_concordance(source: str) -> None:
 def scroll(word: str, rows: str) -> None:
     """The slowest of 200 jumps through a concordance with so many rows, each drawn."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    from PySide6.QtWidgets import QApplication
-
-    from app.window.start import make_window
-    from benchmarks.harness import spin
+    from benchmarks.watch import Watch
     from core.text.tokenizer import corpus_of
 
-    window = make_window(QApplication([]))
+    window = (watch := Watch()).window
     workspace, page = window.workspace, window.corpus.concordance
     corpus = corpus_of("On the whole the weather was fine. " * (int(rows) // 2))
     workspace.update(workspace.project.add_corpus(corpus))
     window.corpus.sections.setCurrentWidget(page)
-    page.query.setText(word)
-    spin(lambda: page.hits and window.editor.checker.speller and workspace.jobs.idle, [])
+    checker = window.editor.checker
+    watch.time("", lambda: page.query.setText(word), lambda: not (page.hits and checker.speller))
     frames, bar = [], page.table.verticalScrollBar()
     for step in range(200):
         began = time.perf_counter()

@@ -6,7 +6,7 @@ import random
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.harness import Setting, after, fastest, in_new_process, spin, table, wordbench
+from benchmarks.harness import Setting, fastest, in_new_process, table, wordbench
 from benchmarks.retrieval import collections
 
 QUERIES, DEPTH = 1000, 1000
@@ -123,18 +123,16 @@ def quality(setting: Setting) -> None:
 
 
 def time_pages(*inputs: str) -> None:
-    from PySide6.QtWidgets import QApplication
-
-    from app.window.start import make_window
+    from benchmarks.watch import Watch
     from core.progress import Progress
     from core.text.load import load_corpus
     from core.text.settings import CorpusSettings
 
-    window = make_window(QApplication([]))
+    window = (watch := Watch()).window
     jobs, tab, results = window.workspace.jobs, window.documents, {}
     corpus = load_corpus(inputs, CorpusSettings(documents="line"), Progress())
     window.corpus.loader.make(lambda _: corpus)
-    spin(lambda: window.editor.checker.speller and jobs.idle, [])
+    watch.time("", lambda: None, lambda: not window.editor.checker.speller)
     actions = {
         "Open the tab": lambda: window.tabs.setCurrentWidget(tab),
         "Change a formula": lambda: tab.form.fields["tf"].setCurrentIndex(2),
@@ -147,10 +145,9 @@ def time_pages(*inputs: str) -> None:
         "Keywords": lambda: tab.sections.setCurrentWidget(tab.keywords),
     }
     for name, act in actions.items():
-        stalls = [fastest(act, runs=1)]
-        seconds = stalls[0] + spin(lambda: jobs.idle, stalls)
-        spin(after(0.3), stalls)
-        results[name] = f"{seconds:.2f} s, {1000 * max(stalls):.0f} ms"
+        watch.time(name, act, lambda: not tab.weights)
+        seconds, stall = watch.results[name]
+        results[name] = f"{seconds:.2f} s, {1000 * stall:.0f} ms"
     assert not tab.error.text() and tab.search.hits.entries and tab.map.plot.dots
     jobs.close()
     print(json.dumps({"Documents": f"{corpus.document_count:,}", **results}))

@@ -4,19 +4,17 @@ import gzip
 import importlib
 import json
 import os
-import sys
+import shutil
 import tempfile
-import time
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from unittest import mock
 
-from benchmarks.commands import command_lines, words_for
+from benchmarks.commands import command_lines, words_for, write_small_files
 from benchmarks.harness import Setting, in_new_process, table, wordbench
 
 MINUTES = 0.1  # for each network
-IMPORTS = "Importing torch, once"
+IMPORTS = {"torch": "core.neural.train", "jieba": "rjieba"}
 LARGE = 20_000_000  # words
 _TOO_LONG = "methods", "sweep"  # each trains many models, so the largest text is spared them
 
@@ -41,56 +39,20 @@ def show_our_window() -> None:
     open_window()
 
 
-class Watch:
-    """The window in its own event loop, with a timer that notes how long it is kept waiting."""
-
-    def __init__(self) -> None:
-        from PySide6.QtCore import Qt, QTimer
-        from PySide6.QtWidgets import QApplication
-
-        from app.window.start import make_window
-
-        self.application = QApplication([])
-        self.window = make_window(self.application)
-        sys.excepthook = sys.__excepthook__  # the window's own would hide a failure here
-        self.results: dict[str, tuple[float, float]] = {}
-        self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.start()
-
-    def time(self, name: str, act, busy=lambda: False) -> None:
-        """From an action until its work is done, and the longest stall until it is drawn too."""
-        from PySide6.QtCore import QEventLoop
-
-        loop, ticks = QEventLoop(), [time.perf_counter()]
-        ended = ticks[0]
-
-        def tick() -> None:
-            nonlocal ended
-            ticks.append(time.perf_counter())
-            if len(ticks) == 2:
-                act()
-            if len(ticks) < 4 or busy() or not self.window.workspace.jobs.idle:
-                ended = time.perf_counter()
-            elif ticks[-1] - ended > 0.2:
-                loop.quit()
-
-        self._timer.timeout.connect(tick)
-        loop.exec()
-        self._timer.timeout.disconnect(tick)
-        assert not self.window.tab.error.text(), self.window.tab.error.text()
-        self.results[name] = ended - ticks[0], max(b - a for a, b in pairwise(ticks))
-
-
 def time_window(text: str, chinese: str) -> None:
     from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
+    from app.window.tabs.editor import preview
     from app.window.widgets import dialogs
+    from benchmarks.watch import Watch
 
     watch, words = Watch(), words_for(bool(chinese))
     window = watch.window
     checker, phrase = window.editor.checker, "{a} {b}".format(**words)
     watch.time("Start: spelling checker", lambda: None, lambda: not checker.chinese)
-    watch.time(IMPORTS, lambda: window.neural.making.start(import_torch, lambda _: None))
+    for name, module in IMPORTS.items():
+        work = partial(lambda module, _: importlib.import_module(module), module)
+        watch.time(f"Importing {name}, once", partial(window.neural.making.start, work, bool))
     watch.time("Translate: pairs", window.translate.panel.open_sample)
 
     essay = Path(f"essay{chinese}.txt").read_text("utf-8")
@@ -110,6 +72,23 @@ def time_window(text: str, chinese: str) -> None:
         elif hasattr(tab, "main_button"):
             tab.main_button.click()
 
+    def judge() -> None:
+        window.embeddings.scores.come_forward()
+        window.embeddings.judges.add()
+
+    def sweep() -> None:
+        window.embeddings.form.fields["epochs"].setValue(1)
+        window.embeddings.sweep.come_forward()
+        window.embeddings.sweep.start()
+
+    def export(act, name: str) -> None:
+        dialogs.ask_save_path = lambda *_: folder / name
+        act()
+
+    folder = Path(tempfile.mkdtemp(dir=".")).resolve()
+    write_small_files(bool(chinese), folder)
+    dialogs.ask_open_paths = lambda *_: [folder / "judged.txt"]
+    preview.ask = lambda _, rows, unsure: list(range(len(rows)))
     for tab in (window.neural, window.translate):
         tab.form.fields["minutes"].setValue(MINUTES)
     for tab in window.guides:
@@ -117,29 +96,37 @@ def time_window(text: str, chinese: str) -> None:
         for at, page in enumerate(tab.sections.all):
             if tab.sections.isTabEnabled(at) and tab.sections.isTabVisible(at):
                 watch.time(f"{tab.title}: {page.title}", partial(visit, page), lambda: checker.busy)
+    for tab in (window.ngrams, window.embeddings, window.neural, window.compare):
+        watch.time_cancel("Cancel, until its thread ends", partial(begin, tab))
     for name, tab, act in (
         ("N-grams: all methods", window.ngrams, window.ngrams.compare),
         ("Neural LM: mixing", window.neural, lambda: window.neural.mix(window.ngrams.chosen, True)),
         ("Documents: Best match", window.documents, window.documents.search.rankings["best"].click),
         ("Editor: 5,000 words", window.editor, lambda: window.editor.field.setPlainText(essay)),
+        ("Editor: Fix all", window.editor, window.editor.corrections.fix_all),
+        ("Embeddings: scoring", window.embeddings, judge),
+        ("Embeddings: a sweep", window.embeddings, sweep),
+        ("Exporting ARPA", window.ngrams, partial(export, window.ngrams.export, "model.arpa")),
+        (
+            "Exporting vectors",
+            window.embeddings,
+            partial(export, window.embeddings.export, "v.bin"),
+        ),
+        ("Add to the report", window.compare, window.report.add),
         ("An example", window.neural, lambda: window.dock.guide.example_wanted.emit(0)),
         ("Zoom", window.neural, lambda: window.looks.zoom(1)),
+        ("Dark theme", window.ngrams, lambda: window.looks.set_theme("dark")),
     ):
-        window.tabs.setCurrentWidget(tab)
-        watch.time(name, act, lambda: checker.busy)
-    folder = Path(tempfile.mkdtemp(dir=".")).resolve() / "p.wordbench"
-    dialogs.ask_save_path = lambda *_: folder
-    watch.time("Save project", window.projects.save)
-    watch.time("Open project", lambda: window.projects.open(folder))
+        watch.time("Turning to a tab", partial(window.tabs.setCurrentWidget, tab))
+        watch.time(name, act, lambda: checker.busy or window.looks.restyling.isActive())
+    watch.time("Save project", partial(export, window.projects.save, "p.wordbench"))
+    watch.time("Open project", lambda: window.projects.open(folder / "p.wordbench"))
     window.preferences.clear()
     window.preferences.sync()
     window.workspace.jobs.close()
+    shutil.rmtree(folder)
     print(json.dumps(watch.results), flush=True)
     os._exit(0)
-
-
-def import_torch(_: object) -> None:
-    importlib.import_module("core.neural.train")
 
 
 def texts_of(setting: Setting) -> dict[str, tuple[str, str, bool]]:

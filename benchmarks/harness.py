@@ -126,21 +126,3 @@ class Setting:
         path = self.work / f"ptb.{part}.txt"
         path.write_bytes(data.replace(b"<unk>", b"_unk_"))
         return path
-
-
-def spin(until, stalls: list[float]) -> float:
-    """Run the event loop until a condition holds. Returns the time that took."""
-    from PySide6.QtWidgets import QApplication
-
-    began = last = time.perf_counter()
-    while not until():
-        time.sleep(0.002)
-        QApplication.processEvents()
-        stalls.append(time.perf_counter() - last)
-        last = time.perf_counter()
-    return last - began
-
-
-def after(seconds: float):
-    end = time.perf_counter() + seconds
-    return lambda: time.perf_counter() > end

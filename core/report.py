@@ -1,9 +1,16 @@
 """A report as one HTML file that needs nothing else, and runs nothing."""
 
 import base64
-from collections.abc import Collection, Iterable, Sequence
+import uuid
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from html import escape
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from core.storage.arrays import load_arrays, save_arrays
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
@@ -28,7 +35,7 @@ class Grid(NamedTuple):
     caption: str
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
-    marked: Collection[tuple[int, int]] = ()  # the row and column of each shaded cell
+    marked: Sequence[tuple[int, int]] = ()  # the row and column of each shaded cell
 
 
 class Picture(NamedTuple):
@@ -44,9 +51,43 @@ class Note(NamedTuple):
 Block = Facts | Grid | Picture | Note | str
 
 
-class Section(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Section:
     title: str
     blocks: Sequence[Block]
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    def save(self, path: Path) -> None:
+        """Pictures are arrays, named by their places among the blocks."""
+        blocks, arrays = [], {}
+        for at, block in enumerate(self.blocks):
+            if isinstance(block, Picture):
+                arrays[str(at)] = np.frombuffer(block.png, np.uint8)
+            fields = [block] if isinstance(block, str) else block
+            blocks.append([type(block).__name__, *(f for f in fields if not isinstance(f, bytes))])
+        save_arrays(path, {"title": self.title, "blocks": blocks}, arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "Section":
+        record, arrays = load_arrays(path, mapped=False)
+
+        def block(at: int, saved: Any) -> Block:
+            match saved:
+                case ["Facts", entries]:
+                    return Facts([(str(name), str(value)) for name, value in entries])
+                case ["Grid", str(caption), headers, rows, marked]:
+                    headers, *rows = (list(map(str, row)) for row in (headers, *rows))
+                    return Grid(caption, headers, rows, [(row, column) for row, column in marked])
+                case ["Picture", str(caption), int(width)]:
+                    return Picture(caption, arrays[str(at)].tobytes(), width)
+                case ["Note", str(text)]:
+                    return Note(text)
+                case ["str", str(text)]:
+                    return text
+            raise ValueError("not a block of a report")
+
+        blocks = [block(at, saved) for at, saved in enumerate(record["blocks"])]
+        return cls(str(record["title"]), blocks, path.stem)
 
 
 def report_html(title: str, facts: Facts, sections: Iterable[Section]) -> str:

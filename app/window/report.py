@@ -1,9 +1,11 @@
 """Collecting results from any tabs, and exporting them as one report."""
 
+import dataclasses
 import datetime
+from itertools import compress
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -27,10 +29,13 @@ if TYPE_CHECKING:
 
 
 class ReportDialog(QDialog):
+    removed = Signal(object)  # a section
+
     def __init__(self, parent: QWidget, title: str, sections: list[Section]) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Export a report"))
         self.resize(520, 380)
+        self._listed = list(sections)
         self.title, self.author, self.sections = QLineEdit(title), QLineEdit(), QListWidget()
         for number, section in enumerate(sections, 1):
             item = QListWidgetItem(f"{number}. {section.title}")
@@ -40,6 +45,12 @@ class ReportDialog(QDialog):
         buttons = QDialogButtonBox(kinds.Save | kinds.Cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
+        remove = buttons.addButton(tr("Remove section"), QDialogButtonBox.ButtonRole.ResetRole)
+        remove.setEnabled(False)
+        remove.clicked.connect(self._remove)
+        self.sections.itemSelectionChanged.connect(
+            lambda: remove.setEnabled(bool(self.sections.selectedItems()))
+        )
         hint = tr(
             "For more sections, show a result in any tab and choose File → Add to the report."
         )
@@ -50,21 +61,30 @@ class ReportDialog(QDialog):
         form.addRow(Label(hint, "muted", wrap=True))
         form.addRow(buttons)
 
-    def is_ticked(self, at: int) -> bool:
-        return self.sections.item(at).checkState() == Qt.CheckState.Checked
+    @property
+    def ticked(self) -> list[Section]:
+        states = (self.sections.item(at).checkState() for at in range(len(self._listed)))
+        return list(compress(self._listed, (one == Qt.CheckState.Checked for one in states)))
+
+    def _remove(self) -> None:
+        if (at := self.sections.currentRow()) >= 0:
+            self.sections.takeItem(at)
+            self.removed.emit(self._listed.pop(at))
 
 
 class Report:
     """Each section is a page as it was when it was added."""
 
     def __init__(self, window: "MainWindow") -> None:
-        self.sections: list[Section] = []
         self._window = window
-        window.workspace.replaced.connect(self.sections.clear)
         window.workspace.report_wanted.connect(self.export)
 
+    @property
+    def sections(self) -> list[Section]:
+        return list(self._window.workspace.project.report)
+
     def add(self) -> None:
-        self.sections.append(section := self._on_show())
+        self._keep([*self.sections, section := self._on_show()])
         text = tr(
             "Section {count} of the report: {title}", count=len(self.sections), title=section.title
         )
@@ -78,6 +98,7 @@ class Report:
             ReportDialog(window, window.projects.name, sections),
             {".html": tr("Web page")},
         )
+        dialog.removed.connect(lambda gone: self._keep([s for s in self.sections if s is not gone]))
         if dialog.exec() and (
             path := dialogs.ask_save_path(window, tr("Export a report"), tr("Report"), kinds)
         ):
@@ -86,10 +107,15 @@ class Report:
                 (tr("Date"), datetime.date.today().isoformat()),
                 (tr("Made with"), f"Wordbench {__version__}"),
             ]
-            chosen = (one for at, one in enumerate(sections) if dialog.is_ticked(at))
-            page = report_html(dialog.title.text(), Facts([one for one in facts if one[1]]), chosen)
+            page = report_html(
+                dialog.title.text(), Facts([one for one in facts if one[1]]), dialog.ticked
+            )
             window.tab.save(path, lambda _: write_bytes(path, page.encode(errors="replace")))
         dialog.deleteLater()
+
+    def _keep(self, sections: list[Section]) -> None:
+        workspace = self._window.workspace
+        workspace.update(dataclasses.replace(workspace.project, report=tuple(sections)))
 
     def _on_show(self) -> Section:
         return snapshot(self._window.tab, self._window.why.explanation)

@@ -91,5 +91,10 @@ def _working(explanation: Explanation) -> Iterator[Block]:
             [shown(c) if isinstance(c, Message | str) else number(c, 3) for c in row]
             for row in table.rows
         ]
-        yield Grid(shown(table.caption), list(map(shown, table.headers)), rows, table.marked)
+        yield Grid(
+            shown(table.caption),
+            list(map(shown, table.headers)),
+            rows,
+            [(int(r), int(c)) for r, c in table.marked],
+        )
     yield from map(Note, map(shown, explanation.notes))

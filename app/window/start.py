@@ -5,7 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -15,20 +15,31 @@ from app.window.language import apply_language
 from app.window.main_window import MainWindow, open_preferences
 from resources import FOLDER
 
-_FULL_COLLECTION_EVERY = 30
+_DUE, _OVERDUE = 300, 3000  # turns in which many objects were made
 
 
 def collect_on_this_thread(parent: QObject) -> None:
-    """Left to itself, the cycle collector would destroy Qt objects on worker threads."""
+    """Left to itself, the cycle collector would destroy Qt objects on worker threads.
+
+    Young objects are collected often, so that each time is short. A full collection stalls the
+    window, so it waits for the user to be in another program, unless it is long overdue.
+    """
+    busy_turns = 0
 
     def collect() -> None:
-        young, middle, old = gc.get_count()
-        if young > gc.get_threshold()[0]:
-            gc.collect(2 if old > _FULL_COLLECTION_EVERY else 1 if middle > 10 else 0)
+        nonlocal busy_turns
+        young, middle, _ = gc.get_count()
+        busy_turns += young > gc.get_threshold()[0]
+        in_use = QApplication.applicationState() == Qt.ApplicationState.ApplicationActive
+        if busy_turns > (_OVERDUE if in_use else _DUE):
+            busy_turns = 0
+            gc.collect()
+        else:
+            gc.collect(1 if middle else 0)
 
     gc.disable()
     gc.freeze()
-    timer = QTimer(parent, interval=250)
+    timer = QTimer(parent, interval=100)
     timer.timeout.connect(collect)
     timer.start()
 

@@ -140,5 +140,6 @@ def _members(models: Sequence[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
 def _joint_sketch(sketches: list[np.ndarray]) -> np.ndarray:
     """A sketch ends with the limit of its hashes, which is 0 if the text is not known."""
     limit = min((sketch[-1] for sketch in sketches if sketch[-1]), default=np.uint32(0))
-    hashes = np.unique(np.concatenate([sketch[:-1] for sketch in sketches]))
-    return np.append(hashes, limit)
+    hashes = np.sort(np.concatenate([sketch[:-1] for sketch in sketches]))
+    repeats = np.flatnonzero(hashes[1:] == hashes[:-1])  # `np.unique` would stall the window
+    return np.append(np.delete(hashes, repeats), limit)

@@ -21,6 +21,7 @@ from core.progress import Progress
 from core.project.corpus_file import load_corpus_file, save_corpus
 from core.project.project import CorpusEntry, ModelEntry, Project
 from core.registry import load_model, save_model
+from core.report import Section
 from core.storage.arrays import FORMAT_VERSION, newer
 from core.storage.atomic import is_scratch, write_bytes
 from core.text.corpus import Corpus
@@ -34,7 +35,7 @@ from core.translation.pairs import Direction
 INDEX = "project.json"
 LOCK = ".lock"
 SUFFIX = ".wordbench"
-_PARTS = "corpora", "models", "dictionaries", "checkpoints", "pairs"
+_PARTS = "corpora", "models", "dictionaries", "checkpoints", "pairs", "report"
 _ID = re.compile("[0-9a-f]{32}")
 
 
@@ -69,6 +70,8 @@ def save_project(project: Project, folder: Path, progress: Progress) -> None:
             writers[_file(folder, "checkpoints", model.checkpoint.id)] = model.checkpoint.save
     for words in project.word_lists:
         writers[_file(folder, "dictionaries", words.id)] = words.save
+    for section in project.report:
+        writers[_file(folder, "report", section.id)] = section.save
     if project.pairs:
         writers[_file(folder, "pairs", project.pairs.columns.id)] = project.pairs.columns.save
 
@@ -149,6 +152,8 @@ def open_project(folder: Path, progress: Progress) -> Project:
             dict(index.get("editor_choices", {})),
             str(index["current"]),
             direction(**pairs) if (pairs := index.get("pairs")) else None,
+            tuple(map(str, index.get("typed", ()))),
+            tuple(Section.load(_file(folder, "report", id)) for id in index.get("report", ())),
         )
     except FileNotFoundError as error:
         reason = msg("The project is not whole: {path} is missing.", path=error.filename)
@@ -193,6 +198,8 @@ def _index(project: Project) -> dict[str, Any]:
         ],
         "pairs": (pairs := project.pairs)
         and {"file": pairs.columns.id, "source": pairs.source, "target": pairs.target},
+        "typed": project.typed,
+        "report": [section.id for section in project.report],
         "dictionary": project.dictionary,
         "word_lists": [words.id for words in project.word_lists],
         "editor_file": project.editor_file,

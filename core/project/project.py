@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from core.lm.held_out import Measured
 from core.neural.training.checkpoint import Checkpoint
+from core.report import Section
 from core.text.corpus import Corpus
 from core.text.split import HeldOut
 from core.text.text_file import Link
@@ -59,6 +60,8 @@ class Project:
     editor_choices: Mapping[str, Any] = field(default_factory=dict, compare=False)
     current: str = field(default="", compare=False)  # the id of the corpus entry in use
     pairs: Direction | None = None  # the sentence pairs to translate
+    typed: tuple[str, ...] = ()  # the Documents tab's typed documents and dictionary, if changed
+    report: tuple[Section, ...] = ()
 
     @property
     def entry(self) -> CorpusEntry | None:

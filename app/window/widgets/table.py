@@ -15,6 +15,7 @@ from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPainter, QPai
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from app.i18n import shown, tr
+from app.window.hurry import hurried
 from app.window.theme import colours, tint, zoom
 from app.window.widgets import dialogs
 from app.window.widgets.host import request_save, word_actions
@@ -148,10 +149,10 @@ class DataTable(QTableView):
         rows = [[one.text(one.at(row)) for one in columns] for row in self._model.order[:most]]
         return [one.header for one in columns], rows
 
-    def marked(self, most: int) -> set[tuple[int, int]]:
+    def marked(self, most: int) -> list[tuple[int, int]]:
         """The shaded cells of the first rows, as they are shown."""
         rows, columns = enumerate(self._model.order[:most]), list(enumerate(self._model.columns))
-        return {(place, at) for place, row in rows for at, one in columns if row in one.marked}
+        return [(place, at) for place, row in rows for at, one in columns if row in one.marked]
 
     def copy(self) -> None:
         rows = _cells(self._model.columns, self.selected_rows())
@@ -164,6 +165,7 @@ class DataTable(QTableView):
             rows = chain([[column.header for column in columns]], _cells(columns, order))
             request_save(self, path, lambda progress: write_table(path, rows, progress))
 
+    @hurried()
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self._model.rowCount():

@@ -43,8 +43,15 @@ def choose_device(wish: str, index: int = 0) -> torch.device:
     """`index` is this process's number on its machine. Each needs a GPU of its own."""
     needed = int(os.environ.get("LOCAL_WORLD_SIZE", 1))
     if wish != "cpu" and torch.cuda.is_available() and torch.cuda.device_count() >= needed:
-        return torch.device("cuda", index)
+        # A card that is too old for this build of torch fails only when it is given work.
+        with contextlib.suppress(RuntimeError):
+            return _tried(torch.device("cuda", index))
     return torch.device("cpu")
+
+
+def _tried(device: torch.device) -> torch.device:
+    torch.ones(1, device=device).item()
+    return device
 
 
 @contextlib.contextmanager

@@ -7,9 +7,11 @@ import sys
 
 import pytest
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
 from app.folders import data_folder
+from app.window.report import ReportDialog
+from core.report import Facts, report_html
 from tests.app.window.driver import Driver, rows
 from tests.helpers import CORPUS_C
 
@@ -172,3 +174,34 @@ def test_a_training_is_not_dropped_unasked(user, window, story_folder, place):
     user.will_answer(confirm=True)
     window.projects.new()
     assert not window.neural.making.busy and window.workspace.corpus is None
+
+
+def test_typed_documents_and_the_report_are_kept(user, window, story_folder, tmp_path, monkeypatch):
+    user.load(story_folder)
+    user.open_page(window.corpus.frequencies)
+    user.trigger("Add to the report")
+    tab = user.go_to(window.documents)
+    user.choose(tab.source, "A few that I type")
+    user.wait()
+    user.trigger("Add to the report")
+    tab.typed.documents.setPlainText("猫 吃 鱼\n<b>")  # and saved before it has settled
+    page = report_html("", Facts([]), window.report.sections)
+    assert page.count("<img") == 3 and "owls hunt voles" in page
+    user.will_choose(tmp_path / "p.wordbench")
+    window.projects.save()
+    user.wait()
+    window.projects.new()
+    assert tab.typed.documents.toPlainText().startswith("owls") and not window.report.sections
+    window.projects.open(tmp_path / "p.wordbench")
+    user.until(lambda: tab.weights and tab.weights.corpus.document_count == 2)
+    assert tab.typed.documents.toPlainText() == "猫 吃 鱼\n<b>" and not window.projects.unsaved
+    assert report_html("", Facts([]), window.report.sections) == page
+
+    def remove_the_first(dialog):
+        dialog.sections.setCurrentRow(0)
+        next(b for b in dialog.findChildren(QPushButton) if b.text() == "Remove section").click()
+        return False
+
+    monkeypatch.setattr(ReportDialog, "exec", remove_the_first)
+    window.report.export()
+    assert [one.title for one in window.report.sections] == ["Documents: Matrix"]

@@ -133,6 +133,17 @@ def test_the_optimiser_is_torchs_adamw_with_clipping():
 def test_a_gpu_is_taken_if_each_process_can_have_one(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch, "ones", lambda *_, device: torch.zeros(1))
     assert (str(choose_device("automatic", 1)), str(choose_device("cpu"))) == ("cuda:1", "cpu")
     monkeypatch.setenv("LOCAL_WORLD_SIZE", "3")
+    assert str(choose_device("automatic")) == "cpu"
+
+
+def test_a_gpu_that_cannot_work_is_passed_over(monkeypatch):
+    def refuse(*_, device):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch, "ones", refuse)
     assert str(choose_device("automatic")) == "cpu"

@@ -1,22 +1,28 @@
 """Where the user types a few documents and a dictionary."""
 
+import dataclasses
+
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QSizePolicy, QWidget
 
 from app.i18n import tr
 from app.window.widgets.layout import GAP
 from app.window.widgets.text import Label
+from app.window.workspace import Workspace
 
-_EXAMPLE = "owls hunt mice\nowls hunt voles\ncats chase mice"
+_EXAMPLE = "owls hunt mice\nowls hunt voles\ncats chase mice", ""
 _LINES = 4
 
 
 class TypedDocuments(QWidget):
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.documents, self.dictionary = QPlainTextEdit(_EXAMPLE), QPlainTextEdit()
+        self._workspace = workspace
+        self.documents, self.dictionary = self._fields = tuple(map(QPlainTextEdit, _EXAMPLE))
+        workspace.flush_wanted.connect(self.keep)
+        workspace.replaced.connect(self._show_kept)
         self.dictionary.setPlaceholderText(tr("The terms, in your order. Empty: every word."))
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -34,6 +40,19 @@ class TypedDocuments(QWidget):
             grid.addWidget(field, 1, place)
             grid.setColumnStretch(place, 3 - place)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def keep(self) -> None:
+        """In the project."""
+        texts, project = tuple(one.toPlainText() for one in self._fields), self._workspace.project
+        if texts != (project.typed or _EXAMPLE):
+            self._workspace.update(dataclasses.replace(project, typed=texts))
+
+    def _show_kept(self) -> None:
+        for field, text in zip(
+            self._fields, self._workspace.project.typed or _EXAMPLE, strict=False
+        ):
+            if text != field.toPlainText():
+                field.setPlainText(text)
 
     def sizeHint(self) -> QSize:
         return QSize(0, (_LINES + 1) * self.fontMetrics().height() + 18 + GAP // 2)
