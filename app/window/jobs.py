@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 import time
+import weakref
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -210,22 +211,24 @@ class Task(QObject):
     ) -> None:
         """`work` runs on a thread, and must touch no widget. The receivers run on the window's."""
 
+        # These hold the job weakly: in a cycle, its corpus and model would wait for the collector.
+        def note(fraction: float, stage: Message | None) -> None:
+            if job := ours():
+                job.note(fraction, stage)
+
         def relay(partial: object) -> None:
             self._runner.post(lambda: deliver(partial))
 
         def deliver(partial: object) -> None:
-            if on_partial and self._job is job:
+            if on_partial and self._job and self._job is ours():
                 on_partial(partial)
 
         if self._job:
             self._job.progress.cancel()
-        progress = Progress(
-            lambda *report: job.note(*report),
-            relay if on_partial else None,
-            ledger=self._runner.ledger,
-        )
-        job = self._job = Job(self, title, work, on_done, progress, can_stop)
-        self._runner.submit(job)
+        progress = Progress(note, relay if on_partial else None, ledger=self._runner.ledger)
+        self._job = Job(self, title, work, on_done, progress, can_stop)
+        ours = weakref.ref(self._job)
+        self._runner.submit(self._job)
         self.busy_changed.emit(True)
 
     def cancel(self) -> None:

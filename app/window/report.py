@@ -42,7 +42,7 @@ class ReportDialog(QDialog):
             item.setCheckState(Qt.CheckState.Checked)
             self.sections.addItem(item)
         kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Save | kinds.Cancel)
+        buttons = QDialogButtonBox(kinds.Save | kinds.Close)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         remove = buttons.addButton(tr("Remove section"), QDialogButtonBox.ButtonRole.ResetRole)

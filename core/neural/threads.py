@@ -6,16 +6,19 @@ from collections.abc import Iterator
 import torch
 
 
+def set_threads(count: int) -> None:
+    if count != torch.get_num_threads():  # setting it also empties torch's caches
+        torch.set_num_threads(count)
+
+
 @contextlib.contextmanager
 def torch_threads(count: int) -> Iterator[None]:
     """Queries take one: torch's threads wait for each other at every step, which on a busy
     machine takes far longer than the work.
     """
-    if (before := torch.get_num_threads()) == count:
-        yield
-        return
-    torch.set_num_threads(count)
+    before = torch.get_num_threads()
+    set_threads(count)
     try:
         yield
     finally:
-        torch.set_num_threads(before)
+        set_threads(before)

@@ -152,13 +152,13 @@ def open_project(folder: Path, progress: Progress) -> Project:
             dict(index.get("editor_choices", {})),
             str(index["current"]),
             direction(**pairs) if (pairs := index.get("pairs")) else None,
-            tuple(map(str, index.get("typed", ()))),
+            (str(typed[0]), str(typed[1])) if (typed := index.get("typed")) else (),
             tuple(Section.load(_file(folder, "report", id)) for id in index.get("report", ())),
         )
     except FileNotFoundError as error:
         reason = msg("The project is not whole: {path} is missing.", path=error.filename)
         raise UserError(reason) from None
-    except (KeyError, TypeError, ValueError, RecursionError):
+    except (LookupError, TypeError, ValueError, RecursionError):
         reason = msg("{path} is not a Wordbench project, or it is damaged.", path=folder)
         raise UserError(reason) from None
 

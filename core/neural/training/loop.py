@@ -12,6 +12,7 @@ import torch
 from torch import nn
 
 from core.messages import UserError, msg
+from core.neural.threads import set_threads, torch_threads
 from core.neural.training.checkpoint import Checkpoint
 from core.neural.training.course import Course
 from core.neural.training.curve import (
@@ -25,6 +26,7 @@ from core.neural.training.curve import (
     Point,
 )
 from core.neural.training.optimiser import Optimiser
+from core.neural.training.pace import thread_counts
 from core.neural.training.schedule import Schedule
 from core.neural.training.settings import TrainingSettings
 from core.neural.training.team import Team
@@ -58,7 +60,8 @@ def run(
     """
     training = _Run(course, before, team, progress)
     try:
-        ending = training.go(settings, started)
+        with torch_threads(torch.get_num_threads()):  # the run may change their number
+            ending = training.go(settings, started)
     except (MemoryError, RuntimeError) as error:
         if not is_out_of_memory(error):
             raise
@@ -94,10 +97,17 @@ class _Run:
         losses: list[float] = []
         recent: deque[float] = deque(maxlen=_RECENT_STEPS)
         progress.update(schedule.done, msg("Training"))
+        # A run of fixed epochs keeps its threads, since their number changes the rounding.
+        paced = not settings.epochs and team.size == 1 and team.device.type == "cpu"
+        counts = thread_counts(torch.get_num_threads())
+        next(counts)
         while True:
+            began = time.perf_counter()
             loss = shared(step, np.random.default_rng([settings.seed, team.rank, step]))
             loss.backward()
             finite = optimiser.step(schedule.rate)
+            if paced:
+                set_threads(counts.send(time.perf_counter() - began))
             values, clocks, wishes = team.gather(loss.item(), schedule.elapsed, progress.stopped)
             losses.append(statistics.fmean(values))
             recent.append(losses[-1])

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import weakref
 
 import pytest
 from PySide6.QtCore import QTimer
@@ -205,3 +206,23 @@ def test_typed_documents_and_the_report_are_kept(user, window, story_folder, tmp
     monkeypatch.setattr(ReportDialog, "exec", remove_the_first)
     window.report.export()
     assert [one.title for one in window.report.sections] == ["Documents: Matrix"]
+
+
+def test_what_is_let_go_waits_for_no_collector(user, window, story_folder):
+    user.load(story_folder)
+    user.will_answer(confirm=True, ask_to_save=False)
+    held = [weakref.ref(window.workspace.corpus.ids)]
+    for tab in (window.ngrams, window.embeddings, window.neural):
+        user.go_to(tab)
+        if tab is window.neural:
+            user.set(tab, "epochs", 1)
+        user.click(tab.main_button)
+        for at, page in enumerate(tab.sections.all):
+            if tab.sections.isTabEnabled(at) and tab.sections.isTabVisible(at):
+                user.open_page(page)
+        held.append(weakref.ref(tab.model))
+    user.go_to(window.documents)
+    user.wait()
+    window.projects.new()
+    user.wait()
+    assert [one() for one in held] == [None] * 4

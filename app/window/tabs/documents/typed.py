@@ -45,11 +45,11 @@ class TypedDocuments(QWidget):
         """In the project."""
         texts, project = tuple(one.toPlainText() for one in self._fields), self._workspace.project
         if texts != (project.typed or _EXAMPLE):
-            self._workspace.update(dataclasses.replace(project, typed=texts))
+            self._workspace.update(dataclasses.replace(project, typed=texts * (texts != _EXAMPLE)))
 
     def _show_kept(self) -> None:
         for field, text in zip(
-            self._fields, self._workspace.project.typed or _EXAMPLE, strict=False
+            self._fields, self._workspace.project.typed or _EXAMPLE, strict=True
         ):
             if text != field.toPlainText():
                 field.setPlainText(text)
