@@ -43,7 +43,8 @@ class Passages(Prose):
         if not self.passages:
             return f'<p style="{muted}">{html.escape(self.empty)}</p>'
         swatches = "".join(
-            f'<span style="background:{_shade(c, bits)}">&nbsp;&nbsp;{bits}&nbsp;&nbsp;</span>'
+            f'<span style="color:{c.text}; background:{_shade(c, bits)}">'
+            f"&nbsp;&nbsp;{bits}&nbsp;&nbsp;</span>"
             for bits in _LEGEND
         )
         legend = html.escape(tr("Surprise in bits; click a token to see why:"))
