@@ -36,8 +36,7 @@ def _settings(defaults: AnySettings, arguments: Arguments) -> AnySettings:
         return settings
     if not (dictionary := dictionary_in(read_plain(path))):
         raise UserError(msg("There are no words in {path}.", path=path))
-    outputs = arguments.outputs(arguments.output) if getattr(arguments, "output", None) else []
-    flags.keep_apart(outputs, [path])
+    flags.check_outputs(arguments, path)
     return settings.updated({"dictionary": dictionary})
 
 

@@ -24,7 +24,6 @@ from core.embeddings.vectors import EmbeddingModel, Neighbour
 from core.messages import Message, UserError, msg
 from core.ngram.arpa.names import is_arpa_name
 from core.progress import Progress
-from core.storage.atomic import check_writable
 from core.storage.tables import write_table
 
 _SETTINGS = [entry.name for entry in EmbeddingSettings().entries() if entry.name != "threads"]
@@ -44,11 +43,7 @@ def _add_target(parser: Parser) -> None:
 
 
 def _open(arguments: Arguments, progress: Progress) -> EmbeddingModel:
-    if getattr(arguments, "output", None):
-        outputs = arguments.outputs(arguments.output)
-        for path in outputs:
-            check_writable(path)
-        flags.keep_apart(outputs, [arguments.vectors])
+    flags.check_outputs(arguments, arguments.vectors)
     return exchange.load_embeddings(arguments.vectors, progress)
 
 

@@ -139,14 +139,9 @@ def spool_inputs(arguments: Arguments, view: View, progress: Progress) -> Iterat
         yield text
 
 
-def _outputs(arguments: Arguments) -> list[Path]:
-    return arguments.outputs(arguments.output) if getattr(arguments, "output", None) else []
-
-
 def _prepare(arguments: Arguments, settings: CorpusSettings) -> tuple[CorpusSettings, ReadOptions]:
     """Refuses an output that cannot be written."""
-    for path in _outputs(arguments):
-        check_writable(path)
+    check_outputs(arguments)
     settings = given(settings, arguments)
     if arguments.word_list:
         settings = settings.updated({"user_words": words_in(read_plain(arguments.word_list))})
@@ -157,7 +152,7 @@ def _review(arguments: Arguments, origins: Collection[Origin]) -> None:
     """Refuses an output that would replace an input, and tells of what was skipped."""
     read = {origin.path for origin in origins if not origin.problem}
     others = [*read, *arguments.inputs, arguments.word_list, getattr(arguments, "valid", None)]
-    keep_apart(_outputs(arguments), others)
+    check_outputs(arguments, *others)
     for origin in origins:
         if origin.problem:
             warn(msg("Skipped {path}: {reason}", path=origin.place, reason=origin.problem))
@@ -171,7 +166,11 @@ def _review(arguments: Arguments, origins: Collection[Origin]) -> None:
             )
 
 
-def keep_apart(outputs: list[Path], inputs: list[str | Path | None]) -> None:
+def check_outputs(arguments: Arguments, *inputs: str | Path | None) -> None:
+    """Refuse one that cannot be written, or that would replace an input."""
+    outputs = arguments.outputs(arguments.output) if getattr(arguments, "output", None) else []
+    for path in outputs:
+        check_writable(path)
     for path in filter(Path.exists, outputs):
         ours = path.stat()  # once, and without pathlib: there may be thousands of inputs
         found = filter(os.path.exists, filter(None, inputs))

@@ -14,7 +14,6 @@ from core.lm.perplexity import NO_PERPLEXITY
 from core.lm.perplexity import perplexity as measure
 from core.messages import UserError, msg
 from core.progress import Progress
-from core.storage.atomic import check_writable
 from core.text.overlap import seen_share
 from core.text.settings import CorpusSettings, TokenSettings
 
@@ -117,8 +116,7 @@ def declare_convert(parser: Parser) -> None:
 
 
 def convert(arguments: Arguments, progress: Progress) -> None:
-    check_writable(arguments.output)
-    flags.keep_apart([arguments.output], [arguments.model])
+    flags.check_outputs(arguments, arguments.model)
     model = open_model(arguments, progress.part(0, 0.7), as_kenlm=True)
     for note in exchange.export_model(model, arguments.output, progress.part(0.7, 1)):
         warn(note)

@@ -12,7 +12,6 @@ from core.lm.settings import MixtureSettings
 from core.messages import msg
 from core.neural.settings import NeuralSettings
 from core.progress import Progress
-from core.storage.atomic import check_writable
 from core.text.settings import CorpusSettings, SplitSettings
 from core.text.split import HeldOut, split
 
@@ -34,7 +33,7 @@ def neural(arguments: Arguments, progress: Progress) -> None:
     if arguments.resume:
         reading = CorpusSettings(tokens=extras["previous"].reading.tokens)
     elif arguments.vectors:
-        flags.keep_apart([arguments.output], [arguments.vectors])
+        flags.check_outputs(arguments, arguments.vectors)
         extras["vectors"] = exchange.load_embeddings(arguments.vectors, progress.part(0, 0)).vectors
     corpus = flags.load_inputs(arguments, progress.part(0, 0), reading)
     if not (validation := flags.load_other(arguments.valid, corpus.settings, arguments, progress)):
@@ -55,8 +54,7 @@ def declare_mix(parser: Parser) -> None:
 
 
 def mix(arguments: Arguments, progress: Progress) -> None:
-    check_writable(arguments.output)
-    flags.keep_apart([arguments.output], [*arguments.models, arguments.valid])
+    flags.check_outputs(arguments, *arguments.models, arguments.valid)
     opened, validation = flags.open_with_text(arguments.valid, arguments, progress)
     models = list(zip((path.name for path in arguments.models), opened, strict=True))
     model = mix_models(

@@ -19,7 +19,6 @@ from core.ngram.model import NgramModel
 from core.ngram.settings import NgramSettings
 from core.ngram.train import resmooth, train, tune_on_part
 from core.progress import Progress
-from core.storage.atomic import check_writable
 from core.text.settings import CorpusSettings, View
 from core.text.split import HeldOut
 
@@ -96,8 +95,7 @@ def declare_smooth(parser: Parser) -> None:
 
 
 def smooth(arguments: Arguments, progress: Progress) -> None:
-    check_writable(arguments.output)
-    flags.keep_apart([arguments.output], [arguments.model, arguments.valid])
+    flags.check_outputs(arguments, arguments.model, arguments.valid)
     model = open_model(arguments, progress.part(0, 0.1))
     if not isinstance(model, NgramModel):
         raise UserError(msg("{path} holds no counts to smooth.", path=arguments.model))

@@ -10,7 +10,6 @@ from app.i18n import tr
 from core import registry
 from core.messages import UserError, msg
 from core.progress import Progress
-from core.storage.atomic import check_writable
 from core.text.pairs import read_aligned, read_columns
 from core.translation.files import lines_of
 from core.translation.pairs import Direction, Pairs, split
@@ -50,8 +49,7 @@ def _read(paths: list[Path], arguments: Arguments, progress: Progress) -> Direct
 
 def translator(arguments: Arguments, progress: Progress) -> None:
     settings, extras = training.begin(arguments, TranslatorSettings())
-    check_writable(arguments.output)
-    flags.keep_apart(arguments.outputs(arguments.output), [*arguments.pairs, *arguments.valid])
+    flags.check_outputs(arguments, *arguments.pairs, *arguments.valid)
     direction = _read(arguments.pairs, arguments, progress)
     pairs, notes = direction.pairs, list(direction.notes)
     if arguments.valid:

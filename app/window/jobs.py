@@ -76,7 +76,7 @@ class JobRunner(QObject):
         self._jobs: list[Job] = []
         self._closed = False
         self.ledger = Ledger()
-        self._calls: deque[Callable[[], None]] = deque()
+        self._calls: deque[Callable[[], object]] = deque()
         self._turn = QTimer(self, singleShot=True, interval=_BREATH)
         self._turn.timeout.connect(self._call_next)
         self._relay.connect(self._queue, Qt.ConnectionType.QueuedConnection)
@@ -94,7 +94,7 @@ class JobRunner(QObject):
             self._jobs.append(job)
             self.schedule()
 
-    def post(self, call: Callable[[], None]) -> None:
+    def post(self, call: Callable[[], object]) -> None:
         """Run a function on the window's thread. Any thread may ask."""
         self._relay.emit(call)
 
@@ -162,7 +162,7 @@ class JobRunner(QObject):
         if not job.progress.cancelled:
             job.task.finish(job, result, failure)
 
-    def _queue(self, call: Callable[[], None]) -> None:
+    def _queue(self, call: Callable[[], object]) -> None:
         if self._closed:
             return
         self._calls.append(call)

@@ -19,7 +19,7 @@ class Looks(QObject):
     def __init__(self, preferences: QSettings, window: QWidget) -> None:
         super().__init__(window)
         self._preferences, self._window = preferences, window
-        self._waiting: Iterator[QWidget] = iter(())
+        self._turns: Iterator[bool] = iter(())
         self.restyling = QTimer(self, interval=3)
         self.restyling.timeout.connect(self._take_turn)
         self._set()
@@ -43,20 +43,29 @@ class Looks(QObject):
     def _set(self) -> bool:
         return apply_theme(str(self._preferences.value("theme", "system")), self.percent / 100)
 
-    @hurried()
     def _apply(self) -> None:
-        """What is in view changes at once, and the thousands of hidden widgets a few at a time."""
         if self._set():
-            widgets = [self._window, *self._window.findChildren(QWidget)]  # parents come first
-            self._waiting = filter(shiboken6.isValid, [w for w in widgets if not w.isVisible()])
-            for widget in filter(QWidget.isVisible, widgets):
-                restyle(widget)
+            self._turns = self._restyled()
             self.restyling.start()
 
-    def _take_turn(self) -> None:
-        end = time.monotonic() + _TURN
-        for widget in self._waiting:
+    def _restyled(self) -> Iterator[bool]:
+        """What is in view changes in one turn, and the thousands of hidden widgets in many."""
+        widgets = [self._window, *self._window.findChildren(QWidget)]  # parents come first
+        hidden = [widget for widget in widgets if not widget.isVisible()]
+        shown = list(filter(QWidget.isVisible, widgets))
+        yield True
+        for widget in filter(shiboken6.isValid, shown):
             restyle(widget)
+        end = 0.0
+        for widget in hidden:
             if time.monotonic() > end:
-                return
+                yield True
+                end = time.monotonic() + _TURN
+            if shiboken6.isValid(widget):
+                restyle(widget)
+
+    @hurried()
+    def _take_turn(self) -> None:
         self.restyling.stop()
+        if next(self._turns, False):
+            self.restyling.start()

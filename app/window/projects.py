@@ -14,6 +14,7 @@ from app.window.jobs import Lane, Task
 from app.window.widgets import dialogs
 from app.window.workspace import Workspace
 from core.messages import Message, UserError, describe, msg
+from core.progress import Progress
 from core.project import folder as folders
 from core.project.project import Project
 
@@ -143,10 +144,16 @@ class Projects(QObject):
         return lock
 
     def _open(self, path: Path) -> bool:
+        def work(progress: Progress) -> Project:
+            project = folders.open_project(folder, progress)
+            for entry in project.corpora:
+                entry.corpus.warmed()
+            return project
+
         folder = folders.project_folder(path) or path
         if lock := self._take(folder):
             self.opening.start(
-                lambda progress: folders.open_project(folder, progress),
+                work,
                 lambda project: self._adopt(project, folder, lock),
                 msg("Opening {name}", name=folder.name),
             )

@@ -18,6 +18,7 @@ from core.text.reading import Reading
 from core.text.vocabulary import Vocabulary
 
 _STEMS_PER_CALL = 20_000  # the stemmer holds the interpreter lock
+_PAIRS_AT_ONCE = 200_000
 _BETWEEN_ENTRIES = re.compile(r"(?:[\s;，；、\[\]\"“”]|(?<!\d),|,(?!\d))+")
 
 
@@ -114,12 +115,12 @@ class Terms:
         first, second = divmod(int(self.pairs[column - len(self.singles)]), 1 << 32)
         return f"{usual[first]} {usual[second]}"
 
-    def forms(self, size: int = 200_000) -> Iterator[list[str]]:
-        """All the terms as they are counted, folded and stemmed, so many at a time."""
+    def forms(self) -> Iterator[list[str]]:
+        """All the terms as they are counted, folded and stemmed, some at a time."""
         words = self.words.vocabulary.words
         yield list(map(words.__getitem__, self.singles.tolist()))
-        for at in range(0, len(self.pairs), size):
+        for at in range(0, len(self.pairs), _PAIRS_AT_ONCE):
             firsts, seconds = (
-                half.tolist() for half in divmod(self.pairs[at : at + size], 1 << 32)
+                half.tolist() for half in divmod(self.pairs[at : at + _PAIRS_AT_ONCE], 1 << 32)
             )
             yield [f"{words[a]} {words[b]}" for a, b in zip(firsts, seconds, strict=True)]

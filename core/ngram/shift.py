@@ -13,6 +13,8 @@ from core.ngram.model import NgramModel
 from core.ngram.smoothing import METHODS
 from core.text.ranking import best
 
+_SHOWN = 40
+
 
 class Row(NamedTuple):
     symbol: int
@@ -63,7 +65,7 @@ class Shift:
         return Explanation(title, self.to_unseen, steps, notes=(self.model.method.legend,))
 
 
-def shift(model: NgramModel, text: str, top: int = 40) -> Shift:
+def shift(model: NgramModel, text: str) -> Shift:
     state = model.advance(model.start(), words_of(model, text))
     node, trie = model.trie.last((*state, 0))[-1][0], model.trie
     counts, times = np.zeros(trie.symbols, np.int64), 0
@@ -74,7 +76,7 @@ def shift(model: NgramModel, text: str, top: int = 40) -> Shift:
     likeliest = np.maximum(before, after)
     rows = [
         Row(i, model.symbols.name(i), int(counts[i]), float(before[i]), float(after[i]))
-        for i in best(likeliest[: model.choices], top).tolist()
+        for i in best(likeliest[: model.choices], _SHOWN).tolist()
     ]
     seen = counts > 0
     masses = float(after[seen].sum()), float(after[~seen].sum())

@@ -42,6 +42,15 @@ def _hash_groups(ids: np.ndarray, hashes: np.ndarray, offsets: np.ndarray, seed:
 
 
 @kernel
+def _spread(mask: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """As `np.repeat`, without holding the interpreter lock."""
+    result = np.empty(offsets[-1], np.bool_)
+    for group in range(len(mask)):
+        result[offsets[group] : offsets[group + 1]] = mask[group]
+    return result
+
+
+@kernel
 def count_ids(ids: np.ndarray, size: int) -> np.ndarray:
     """As `np.bincount`, without its 64-bit copy of the ids."""
     counts = np.zeros(size, np.int64)
@@ -148,6 +157,11 @@ class Corpus:
         for (first, end), form in zip(pairwise(offsets.tolist()), chinese, strict=True):
             yield forms[form][self.ids[first:end]].tolist()
 
+    def warmed(self) -> "Corpus":
+        """With what the window will ask of it worked out now, on a job's thread."""
+        _ = self.type_count, self.fingerprint
+        return self
+
     def renamed(self, name: str) -> "Corpus":
         twin = copy.copy(self)  # it shares the arrays, and all that has been worked out
         object.__setattr__(twin, "name", name)
@@ -204,7 +218,7 @@ class Corpus:
     def select(self, sentences: np.ndarray) -> "Corpus":
         """Only the sentences that a mask picks. Documents keep their numbers, and may be empty."""
         lengths = np.diff(self.sentence_offsets)
-        tokens = np.repeat(sentences, lengths)
+        tokens = _spread(sentences, self.sentence_offsets)
         return dataclasses.replace(
             self,
             ids=self.ids[tokens],

@@ -25,12 +25,6 @@ Change = Callable[[Corpus, Progress], Corpus]
 Reader = Callable[[Progress, int], Iterable[Batch]]
 
 
-def _counted(corpus: Corpus) -> Corpus:
-    """With what the window will ask of it worked out here, off its thread."""
-    assert corpus.type_count and corpus.fingerprint
-    return corpus
-
-
 class Loader(QObject):
     """Its jobs run one after another, so that none undoes the work of the one before."""
 
@@ -91,7 +85,7 @@ class Loader(QObject):
 
         self._queue(
             lambda: self.task.start(
-                lambda progress: _counted(work(progress)), done, msg("Loading text")
+                lambda progress: work(progress).warmed(), done, msg("Loading text")
             )
         )
 
@@ -106,7 +100,7 @@ class Loader(QObject):
                 self._next()
             else:
                 self.task.start(
-                    lambda progress: _counted(change(entry.corpus, progress)), done, title
+                    lambda progress: change(entry.corpus, progress).warmed(), done, title
                 )
 
         def done(corpus: Corpus) -> None:
