@@ -69,7 +69,7 @@ class JobRunner(QObject):
     """Owns all threads. They reach the window only through its one queued signal."""
 
     changed = Signal()
-    _relay = Signal(object)
+    _posted = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -79,7 +79,7 @@ class JobRunner(QObject):
         self._calls: deque[Callable[[], object]] = deque()
         self._turn = QTimer(self, singleShot=True, interval=_BREATH)
         self._turn.timeout.connect(self._call_next)
-        self._relay.connect(self._queue, Qt.ConnectionType.QueuedConnection)
+        self._posted.connect(self._wake, Qt.ConnectionType.QueuedConnection)
 
     @property
     def idle(self) -> bool:
@@ -96,7 +96,9 @@ class JobRunner(QObject):
 
     def post(self, call: Callable[[], object]) -> None:
         """Run a function on the window's thread. Any thread may ask."""
-        self._relay.emit(call)
+        if not self._closed:
+            self._calls.append(call)
+            self._posted.emit()
 
     def schedule(self) -> None:
         self._jobs = [job for job in self._jobs if job.thread or not job.progress.cancelled]
@@ -123,7 +125,6 @@ class JobRunner(QObject):
     def close(self) -> None:
         """Cancel all but the saving of files, and wait for the threads."""
         self._closed = True
-        self._calls.clear()
         jobs, self._jobs = self._jobs, []
         for job in jobs:
             if job.task.lane is not Lane.SAVING:
@@ -131,6 +132,7 @@ class JobRunner(QObject):
         for job in jobs:
             if job.thread:
                 job.thread.join()
+        self._calls.clear()
 
     def _may_start(self, job: Job) -> bool:
         running = [other for other in self._jobs if other.thread]
@@ -162,10 +164,7 @@ class JobRunner(QObject):
         if not job.progress.cancelled:
             job.task.finish(job, result, failure)
 
-    def _queue(self, call: Callable[[], object]) -> None:
-        if self._closed:
-            return
-        self._calls.append(call)
+    def _wake(self) -> None:
         if not self._turn.isActive():
             self._call_next()
 

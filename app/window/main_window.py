@@ -3,13 +3,14 @@
 import dataclasses
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from app.folders import data_folder
 from app.i18n import shown, tr
 from app.window.guides import guides_of
+from app.window.hurry import hurried
 from app.window.job_bar import JobBar
 from app.window.looks import Looks
 from app.window.main_tabs import MainTabs
@@ -107,6 +108,12 @@ class MainWindow(QMainWindow):
         tables = [table for table in self.tab.findChildren(DataTable) if table.isVisible()]
         if tables:
             max(tables, key=DataTable.hasFocus).export()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.UpdateRequest, QEvent.Type.LayoutRequest):
+            with hurried():  # all painting begins here
+                return super().event(event)
+        return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():

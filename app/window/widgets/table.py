@@ -15,7 +15,6 @@ from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPainter, QPai
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from app.i18n import shown, tr
-from app.window.hurry import hurried
 from app.window.theme import colours, tint, zoom
 from app.window.widgets import dialogs
 from app.window.widgets.host import request_save, word_actions
@@ -165,7 +164,6 @@ class DataTable(QTableView):
             rows = chain([[column.header for column in columns]], _cells(columns, order))
             request_save(self, path, lambda progress: write_table(path, rows, progress))
 
-    @hurried()
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self._model.rowCount():

@@ -128,6 +128,12 @@ class DocumentsPage(CorpusPage):
         self.table.select(0)
 
     def _open(self, row: int) -> None:
-        assert self.subject
-        corpus, document = self.subject.corpus, int(self._listed[row])
-        self.viewer.open(corpus.title(document), functools.partial(page_of, corpus, document))
+        """In a turn of its own, since a new corpus has all the tabs to bring up to date."""
+        viewed, document = self.subject, int(self._listed[row])
+
+        def show() -> None:
+            if viewed and viewed is self.subject:
+                pages = functools.partial(page_of, viewed.corpus, document)
+                self.viewer.open(viewed.corpus.title(document), pages)
+
+        self.workspace.jobs.post(show)
