@@ -76,6 +76,7 @@ class JobRunner(QObject):
         self._jobs: list[Job] = []
         self._closed = False
         self.ledger = Ledger()
+        self.failed_saves = 0
         self._calls: deque[Callable[[], object]] = deque()
         self._turn = QTimer(self, singleShot=True, interval=_BREATH)
         self._turn.timeout.connect(self._call_next)
@@ -160,6 +161,7 @@ class JobRunner(QObject):
         assert job.thread
         job.thread.join()
         self._jobs.remove(job)
+        self.failed_saves += bool(failure) and job.task.lane is Lane.SAVING
         self.schedule()
         if not job.progress.cancelled:
             job.task.finish(job, result, failure)

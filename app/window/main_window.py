@@ -168,11 +168,11 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, self.close)
 
         def look_again() -> None:
-            if errors == [tab.error.text() for tab in self._all_tabs]:
+            if failures == self.workspace.jobs.failed_saves:
                 self.close()
 
         if self.workspace.jobs.saving:
-            errors = [tab.error.text() for tab in self._all_tabs]
+            failures = self.workspace.jobs.failed_saves
             QTimer.singleShot(100, self, look_again)
         else:
             self.projects.settle(settled)

@@ -4,7 +4,9 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import weakref
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QTimer
@@ -12,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
 from app.folders import data_folder
 from app.window.report import ReportDialog
+from core.messages import msg
 from core.report import Facts, report_html
 from tests.app.window.driver import Driver, rows
 from tests.helpers import CORPUS_C
@@ -226,3 +229,22 @@ def test_what_is_let_go_waits_for_no_collector(user, window, story_folder):
     window.projects.new()
     user.wait()
     assert [one() for one in held] == [None] * 4
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_closing_waits_for_a_file_and_only_its_failure_keeps_the_window(user, window, qtbot, fails):
+    def write(_):
+        go.wait()
+        if fails:
+            raise OSError("The disk is full")
+
+    go = threading.Event()
+    window.tab.save(Path("table.csv"), write)
+    window.close()
+    window.ngrams.error.say(msg("Another job has failed meanwhile."))
+    qtbot.wait(150)
+    assert window.isVisible()
+    go.set()
+    user.wait()
+    qtbot.wait(300)
+    assert window.isVisible() == fails
