@@ -51,7 +51,7 @@ def time_window(text: str, chinese: str) -> None:
     checker, phrase = window.editor.checker, "{a} {b}".format(**words)
     watch.time("Start: spelling checker", lambda: None, lambda: not checker.chinese)
     for name, module in IMPORTS.items():
-        work = partial(lambda module, _: importlib.import_module(module), module)
+        work = partial(import_module, module)
         watch.time(f"Importing {name}, once", partial(window.neural.making.start, work, bool))
     watch.time("Translate: pairs", window.translate.panel.open_sample)
 
@@ -127,6 +127,10 @@ def time_window(text: str, chinese: str) -> None:
     shutil.rmtree(folder)
     print(json.dumps(watch.results), flush=True)
     os._exit(0)
+
+
+def import_module(name: str, _: object) -> None:
+    importlib.import_module(name)
 
 
 def texts_of(setting: Setting) -> dict[str, tuple[str, str, bool]]:

@@ -16,7 +16,6 @@ class Watch:
     """The window in its own event loop, with a timer that notes how long it is kept waiting."""
 
     def __init__(self) -> None:
-
         self.application = QApplication([])
         self.window = make_window(self.application)
         sys.excepthook = sys.__excepthook__  # the window's own would hide a failure here
@@ -29,7 +28,6 @@ class Watch:
 
         Of actions with one name, the worst is kept.
         """
-
         loop, ticks = QEventLoop(), [time.perf_counter()]
         ended = ticks[0]
 

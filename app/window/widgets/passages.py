@@ -4,9 +4,10 @@ import html
 from collections.abc import Sequence
 
 from PySide6.QtCore import QUrl, Signal
+from PySide6.QtGui import QColor
 
 from app.i18n import tr
-from app.window.theme import Colours, colours
+from app.window.theme import Colours, colours, tint
 from app.window.widgets.prose import Prose
 from core.lm.passage import Passage, Piece
 from core.text.reading import Character
@@ -17,7 +18,7 @@ _LEGEND = (0, 3, 6, 9, 12, 15, 18)
 
 def _shade(c: Colours, bits: float) -> str:
     opacity = 0.05 + 0.62 * min(bits / _STRONGEST, 1)
-    return f"#{round(255 * opacity):02x}{c.second[1:]}"
+    return tint(c.second, opacity).name(QColor.NameFormat.HexArgb)
 
 
 class Passages(Prose):

@@ -12,7 +12,7 @@ import torch
 from torch import nn
 
 from core.messages import UserError, msg
-from core.neural.threads import set_threads, torch_threads
+from core.neural.threads import set_threads
 from core.neural.training.checkpoint import Checkpoint
 from core.neural.training.course import Course
 from core.neural.training.curve import (
@@ -60,8 +60,7 @@ def run(
     """
     training = _Run(course, before, team, progress)
     try:
-        with torch_threads(torch.get_num_threads()):  # the run may change their number
-            ending = training.go(settings, started)
+        ending = training.go(settings, started)
     except (MemoryError, RuntimeError) as error:
         if not is_out_of_memory(error):
             raise

@@ -103,7 +103,6 @@ def test_a_change_of_looks_gives_the_picture_of_a_start_with_them(window, open_w
             window.tabs.setCurrentWidget(tab)
             qtbot.wait(30)
             yield window.grab().toImage()
-            yield window.grab().toImage()
 
     usual = list(pictures(window))
     window.looks.zoom(1)
