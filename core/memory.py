@@ -1,5 +1,7 @@
 """Sharing memory out among jobs, so that one that cannot fit is refused before it starts."""
 
+import ctypes
+import platform
 import threading
 
 
@@ -17,6 +19,12 @@ def used_memory() -> int:
     import psutil
 
     return psutil.Process().memory_info().rss
+
+
+def give_back() -> None:
+    """Return freed memory to the system, which glibc would keep in a pool for each thread."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 class Ledger:

@@ -15,7 +15,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from app.window.hurry import hurried
-from core.memory import Ledger
+from core.memory import Ledger, give_back
 from core.messages import Message, UserError, describe
 from core.progress import Cancelled, Progress
 
@@ -154,6 +154,8 @@ class JobRunner(QObject):
             if not isinstance(error, UserError | OSError | MemoryError):
                 logging.getLogger(__name__).exception("A job failed")
             failure = describe(error)
+        if job.task.lane is not Lane.QUERY:
+            give_back()
         job.progress.memory.release()
         self.post(lambda: self._finish(job, result, failure))
 

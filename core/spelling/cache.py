@@ -5,7 +5,8 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from core.storage.arrays import load_arrays, save_arrays
 Arrays = dict[str, np.ndarray]
 Parts = Mapping[str, Arrays]
 Made = TypeVar("Made")
+
+_in_use: WeakValueDictionary[Path, Any] = WeakValueDictionary()  # so that all users share one copy
 
 
 def cached(
@@ -30,12 +33,14 @@ def cached(
     """`recipe` names the packages that it is built from; any bytes in it count as they are."""
     key = b" ".join(version(one).encode() if isinstance(one, str) else one for one in recipe)
     path = folder / f"{name}-{hashlib.sha256(key).hexdigest()[:12]}.safetensors"
+    if made := _in_use.get(path):
+        return made
     with contextlib.suppress(OSError, UserError, LookupError, ValueError):
         parts: dict[str, Arrays] = {}
         for label, array in load_arrays(path)[1].items():
             part, _, rest = label.partition("/")
             parts.setdefault(part, {})[rest] = array
-        return assemble(parts)
+        return _in_use.setdefault(path, assemble(parts))
     progress.update(0, stage)
     built = build(progress.part(0, 0.95))
     with contextlib.suppress(OSError, UserError):  # without a cache it only starts more slowly
@@ -44,4 +49,4 @@ def cached(
         save_arrays(path, {}, arrays)
         for outdated in set(folder.glob(f"{name}-{'[0-9a-f]' * 12}.safetensors")) - {path}:
             outdated.unlink()
-    return assemble(built)
+    return _in_use.setdefault(path, assemble(built))

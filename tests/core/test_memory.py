@@ -1,3 +1,5 @@
+import platform
+
 import pytest
 
 from core import memory, registry
@@ -40,3 +42,14 @@ def test_the_refusal_names_a_setting_that_does_fit(machine, stories):
 def test_the_real_machine_is_asked():
     assert Progress().memory.claim(1) is None
     assert 0 < Progress().memory.claim(10**15) < 10**15
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="other allocators keep no such pools")
+def test_memory_freed_between_live_blocks_is_given_back():
+    blocks = [b"x" * 50_000 for _ in range(4000)]  # 200 MB
+    kept = blocks[::40]
+    del blocks
+    before = memory.used_memory()
+    memory.give_back()
+    assert before - memory.used_memory() > 150e6
+    assert kept == [b"x" * 50_000] * 100
