@@ -42,6 +42,7 @@ def show_our_window() -> None:
 def time_window(text: str, chinese: str) -> None:
     from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
+    from app.folders import data_folder
     from app.window.tabs.editor import preview
     from app.window.widgets import dialogs
     from benchmarks.watch import Watch
@@ -118,12 +119,11 @@ def time_window(text: str, chinese: str) -> None:
         ("Dark theme", window.ngrams, lambda: window.looks.set_theme("dark")),
     ):
         watch.time("Turning to a tab", partial(window.tabs.setCurrentWidget, tab))
-        watch.time(name, act, lambda: checker.busy or window.looks.restyling.isActive())
+        watch.time(name, act, lambda: checker.busy or window.looks.restyling.busy)
     watch.time("Save project", partial(export, window.projects.save, "p.wordbench"))
     watch.time("Open project", lambda: window.projects.open(folder / "p.wordbench"))
-    window.preferences.clear()
-    window.preferences.sync()
     window.workspace.jobs.close()
+    (data_folder() / "window.json").unlink()  # or the next run would start zoomed, in this project
     shutil.rmtree(folder)
     print(json.dumps(watch.results), flush=True)
     os._exit(0)

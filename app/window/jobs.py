@@ -1,6 +1,7 @@
 """Work on threads, with every result delivered on the window's thread."""
 
 import enum
+import functools
 import logging
 import os
 import sys
@@ -12,9 +13,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
-from app.window.hurry import hurried
+from app.window import turns
 from core.memory import Ledger, give_back
 from core.messages import Message, UserError, describe
 from core.progress import Cancelled, Progress
@@ -24,7 +25,6 @@ Receiver = Callable[[Any], None]
 
 _TRAININGS_AT_ONCE = 2
 _NICENESS = 8
-_BREATH = 2  # ms
 
 
 class Lane(enum.Enum):
@@ -78,8 +78,6 @@ class JobRunner(QObject):
         self.ledger = Ledger()
         self.failed_saves = 0
         self._calls: deque[Callable[[], object]] = deque()
-        self._turn = QTimer(self, singleShot=True, interval=_BREATH)
-        self._turn.timeout.connect(self._call_next)
         self._posted.connect(self._wake, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -100,6 +98,10 @@ class JobRunner(QObject):
         if not self._closed:
             self._calls.append(call)
             self._posted.emit()
+
+    def let_go(self, value: object) -> None:
+        """Hold it until a turn of its own, since freeing a large one takes a while."""
+        self.post(functools.partial(id, value))
 
     def schedule(self) -> None:
         self._jobs = [job for job in self._jobs if job.thread or not job.progress.cancelled]
@@ -146,6 +148,7 @@ class JobRunner(QObject):
         result, failure = None, None
         if job.task.lane is not Lane.QUERY and sys.platform == "linux":
             os.nice(_NICENESS)  # there it is this thread's own, so the window's gets a core first
+        turns.stand_back()
         try:
             result = job.work(job.progress)
         except Cancelled:
@@ -169,18 +172,11 @@ class JobRunner(QObject):
             job.task.finish(job, result, failure)
 
     def _wake(self) -> None:
-        if not self._turn.isActive():
-            self._call_next()
+        turns.take(self._call_next, at_once=True)
 
-    @hurried()
     def _call_next(self) -> None:
-        """One at a time, so that the user is heard between results that come together."""
         if self._calls:
-            self._turn.start()
-            try:
-                self._calls.popleft()()
-            finally:
-                self._turn.start()
+            self._calls.popleft()()
 
 
 class Task(QObject):

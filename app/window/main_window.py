@@ -3,18 +3,17 @@
 import dataclasses
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow
 
-from app.folders import data_folder
 from app.i18n import shown, tr
 from app.window.guides import guides_of
-from app.window.hurry import hurried
 from app.window.job_bar import JobBar
 from app.window.looks import Looks
 from app.window.main_tabs import MainTabs
 from app.window.menus import add_menus
+from app.window.preferences import Preferences
 from app.window.projects import Projects
 from app.window.quick_start import QuickStart
 from app.window.report import Report
@@ -30,6 +29,7 @@ from app.window.tabs.neural.tab import NeuralTab
 from app.window.tabs.ngrams.tab import NgramsTab
 from app.window.tabs.translate.tab import TranslateTab
 from app.window.theme import apply_style_sheet
+from app.window.turns import hurried
 from app.window.tutor import Tutor
 from app.window.widgets.choice import Choice
 from app.window.widgets.host import LookUp
@@ -40,19 +40,15 @@ from core.messages import Message, msg
 from core.project.folder import project_folder
 
 
-def open_preferences(parent: QWidget | None = None) -> QSettings:
-    return QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat, parent)
-
-
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.preferences = open_preferences(self)
+        self.workspace = Workspace(self)
+        self.preferences = Preferences(self.workspace.jobs, self)
         self.looks = Looks(self.preferences, self)
         self.resize(1280, 720)
         self.setMinimumSize(800, 480)  # and no more, or a zoomed window would outgrow a projector
         self.setAcceptDrops(True)
-        self.workspace = Workspace(self)
         self.projects = Projects(self.workspace, self.preferences, self)
         self._settled = False
         self._add_tabs()
@@ -77,10 +73,8 @@ class MainWindow(QMainWindow):
         )
         self.corpus.loader.task.failed.connect(lambda: self.tabs.setCurrentWidget(self.corpus))
         self._describe()
-        if isinstance(geometry := self.preferences.value("geometry"), QByteArray):
-            self.restoreGeometry(geometry)
-        if isinstance(layout := self.preferences.value("layout"), QByteArray):
-            self.restoreState(layout)
+        for key, restore in (("geometry", self.restoreGeometry), ("layout", self.restoreState)):
+            restore(QByteArray.fromHex(self.preferences.get(key).encode()))
 
     @property
     def tab(self) -> Tab:
@@ -96,7 +90,7 @@ class MainWindow(QMainWindow):
 
     def set_language(self, code: str) -> None:
         """The notice is in both languages, since the user may read only the new one."""
-        self.preferences.setValue("language", code)
+        self.preferences.set("language", code)
         self.tab.notice.say(msg("The language changes at the next start. 语言将在下次启动时更改。"))
 
     def open_in_editor(self, path: Path | None = None) -> None:
@@ -150,13 +144,14 @@ class MainWindow(QMainWindow):
             self._close_when_safe()
             if not self._settled:
                 return
-        self.preferences.setValue("geometry", self.saveGeometry())
+        self.preferences.set("geometry", self.saveGeometry().data().hex())
         if self.isVisible():
-            self.preferences.setValue("layout", self.saveState())
+            self.preferences.set("layout", self.saveState().data().hex())
         self.hide()  # a kernel may still be compiling, which cannot be cut short
         self.dock.hide()
         self.projects.close()
         self.workspace.jobs.close()
+        self.preferences.write()
         event.accept()
 
     def _close_when_safe(self) -> None:

@@ -121,7 +121,7 @@ def _add_view_menu(window: "MainWindow") -> None:
         for name, label in (system | names).items():
             action = group.addAction(_add(choices, label, functools.partial(choose, name)))
             action.setCheckable(True)
-            action.setChecked(name == window.preferences.value(key, "system"))
+            action.setChecked(name == window.preferences.get(key, "system"))
 
 
 def _add(menu: QMenu, text: str, call: Callable[..., object], shortcut: str = "") -> QAction:

@@ -4,16 +4,17 @@ import dataclasses
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QSettings, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from app.folders import data_folder
 from app.i18n import tr
 from app.window.draft import Draft, Recovered, locked
 from app.window.jobs import Lane, Task
+from app.window.preferences import Preferences
 from app.window.widgets import dialogs
 from app.window.workspace import Workspace
-from core.messages import Message, UserError, describe, msg
+from core.messages import Message, UserError, msg
 from core.progress import Progress
 from core.project import folder as folders
 from core.project.project import Project
@@ -26,7 +27,7 @@ class Projects(QObject):
     failed = Signal(object)
     notice = Signal(object)
 
-    def __init__(self, workspace: Workspace, preferences: QSettings, window: QWidget) -> None:
+    def __init__(self, workspace: Workspace, preferences: Preferences, window: QWidget) -> None:
         super().__init__(window)
         self.folder: Path | None = None
         self._workspace, self._preferences, self._window = workspace, preferences, window
@@ -65,7 +66,7 @@ class Projects(QObject):
 
     @property
     def recent(self) -> list[Path]:
-        return [Path(name) for name in str(self._preferences.value("recent", "")).splitlines()]
+        return [Path(name) for name in self._preferences.get("recent").splitlines()]
 
     def resume(self, wanted: Path | None = None) -> None:
         """At start: open the project that is asked for, or what a crash left, or the last one."""
@@ -76,9 +77,11 @@ class Projects(QObject):
                     msg("{path} was not opened yet: save this text first.", path=wanted)
                 )
             wanted = recovered.folder
-        elif not wanted and (last := str(self._preferences.value("last", ""))):
+        elif not wanted and (last := self._preferences.get("last")):
             wanted = Path(last)
-        if not (wanted and self._open(wanted)):
+        if wanted:
+            self._open(wanted)
+        else:
             self._restore_text()
 
     def new(self) -> None:
@@ -136,55 +139,44 @@ class Projects(QObject):
         self._draft.release()
         self._set_folder(self.folder, None)
 
-    def _take(self, folder: Path) -> QLockFile | None:
-        """The folder's lock; or None, and a message."""
-        lock = self._lock if folder == self.folder else locked(folder / folders.LOCK)
-        if lock is None:
-            self.failed.emit(msg("{path} is open in another Wordbench window.", path=folder))
-        return lock
+    def _held(self, folder: Path) -> QLockFile | None:
+        return self._lock if folder == self.folder else None
 
-    def _open(self, path: Path) -> bool:
-        def work(progress: Progress) -> Project:
+    def _open(self, path: Path) -> None:
+        def work(progress: Progress) -> tuple[Project, Path, QLockFile]:
+            lock = held or _take(folder)
             project = folders.open_project(folder, progress)
             for entry in project.corpora:
                 entry.corpus.warmed()
-            return project
+            return project, folder, lock
 
         folder = folders.project_folder(path) or path
-        if lock := self._take(folder):
-            self.opening.start(
-                work,
-                lambda project: self._adopt(project, folder, lock),
-                msg("Opening {name}", name=folder.name),
-            )
-        return lock is not None
+        held, title = self._held(folder), msg("Opening {name}", name=folder.name)
+        self.opening.start(work, lambda opened: self._adopt(*opened), title)
 
     def _save(self, folder: Path, then: Callable[[], object]) -> None:
         if self.saving.busy:  # two saves must never clear up after each other
             QTimer.singleShot(50, self, lambda: self._save(folder, then))
             return
-        try:
-            if folder != self.folder:
+        self._workspace.flush_wanted.emit()
+        project, opened, held = self._workspace.project, self._opened, self._held(folder)
+
+        def work(progress: Progress) -> QLockFile:
+            if not held:
                 folders.check_target(folder)
             folder.mkdir(exist_ok=True)
-        except (OSError, UserError) as error:
-            self.failed.emit(describe(error))
-            return
-        self._workspace.flush_wanted.emit()
-        project, opened = self._workspace.project, self._opened
+            lock = held or _take(folder)
+            folders.save_project(project, folder, progress)
+            return lock
 
-        def done(_: None) -> None:
+        def done(lock: QLockFile) -> None:
             if opened is self._opened:
                 self._saved = project
                 self._set_folder(folder, lock)
                 self._keep_draft()
                 then()
 
-        if lock := self._take(folder):
-            title = msg("Saving {name}", name=folder.name)
-            self.saving.start(
-                lambda progress: folders.save_project(project, folder, progress), done, title
-            )
+        self.saving.start(work, done, msg("Saving {name}", name=folder.name))
 
     def _adopt(self, project: Project, folder: Path | None, lock: QLockFile | None) -> None:
         recovered, self._recovered = self._recovered, None
@@ -209,11 +201,10 @@ class Projects(QObject):
         if self._lock and self._lock is not lock:
             self._lock.unlock()
         self.folder, self._lock = folder, lock
-        self._preferences.setValue("last", str(folder or ""))
+        self._preferences.set("last", str(folder or ""))
         if folder:
             recent = list(dict.fromkeys([folder, *self.recent]))[:_MOST_RECENT]
-            self._preferences.setValue("recent", "\n".join(map(str, recent)))
-        self._preferences.sync()
+            self._preferences.set("recent", "\n".join(map(str, recent)))
         self.changed.emit()
 
     def _note_change(self) -> None:
@@ -236,3 +227,10 @@ class Projects(QObject):
         self.failed.emit(
             msg("The editor's text would not survive a crash. {reason}", reason=reason)
         )
+
+
+def _take(folder: Path) -> QLockFile:
+    """For a worker, since taking a lock waits for the disk."""
+    if lock := locked(folder / folders.LOCK):
+        return lock
+    raise UserError(msg("{path} is open in another Wordbench window.", path=folder))

@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from app.window import hurry
+from app.window import turns
 from app.window.faults import watch_for_faults
 from app.window.language import apply_language
-from app.window.main_window import MainWindow, open_preferences
+from app.window.main_window import MainWindow
 from resources import FOLDER
 
 _DUE, _OVERDUE = 300, 3000  # turns in which many objects were made
@@ -47,8 +47,8 @@ def collect_on_this_thread(parent: QObject) -> None:
 def make_window(application: QApplication, project: Path | None = None) -> MainWindow:
     application.setApplicationName("Wordbench")
     application.setWindowIcon(QIcon(str(FOLDER / "icons" / "wordbench.svg")))
-    apply_language(application, open_preferences())
-    sys.setswitchinterval(hurry.USUAL)
+    apply_language(application)
+    sys.setswitchinterval(turns.USUAL)
     window = MainWindow()
     watch_for_faults(window)
     window.show()

@@ -1,6 +1,5 @@
 """What the tabs share: the project, the job runner and the Why? pane."""
 
-import functools
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
@@ -50,8 +49,7 @@ class Workspace(QObject):
         """No job of the old project may land in the new one."""
         self.jobs.cancel_all()
         for entry in (*self.project.corpora, *self.project.models):
-            # Freeing a large one takes a while, so each is held for a turn of its own.
-            self.jobs.post(functools.partial(id, entry))
+            self.jobs.let_go(entry)
         self.update(project)
         self.replaced.emit()
 

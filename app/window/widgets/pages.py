@@ -92,6 +92,8 @@ class Pages(QTabWidget):
         self.currentChanged.connect(self._turn)
 
     def present(self, subject: object) -> None:
+        if before := [page.subject for page in self.all if page.subject is not None]:
+            self.all[0].workspace.jobs.let_go(before)
         for page in self.all:
             page.present(subject)
 

@@ -6,9 +6,9 @@ import shiboken6
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication
 
+from app.window import turns
 from app.window.main_window import MainWindow
 from app.window.widgets import dialogs
-from app.window.widgets.canvas import Canvas
 from tests.app.window.driver import Driver
 
 
@@ -19,7 +19,7 @@ def nothing_leaks(qapp):
     gc.disable()  # as in the app, garbage is collected on this thread alone
     gc.freeze()  # so that the collection afterwards need not walk torch and the other libraries
     yield
-    while Canvas._queue:
+    while not turns.idle():
         qapp.processEvents()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()

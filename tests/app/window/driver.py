@@ -2,8 +2,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QPushButton
 
 from app.i18n import tr
+from app.window import turns
 from app.window.widgets import dialogs
-from app.window.widgets.canvas import Canvas
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE = 120_000  # ms; a kernel may have to compile
@@ -25,7 +25,7 @@ class Driver:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
 
     def wait(self):
-        self.until(lambda: self.window.workspace.jobs.idle and not Canvas._queue)
+        self.until(lambda: self.window.workspace.jobs.idle and turns.idle())
 
     def go_to(self, tab):
         bar = self.window.tabs.tabBar()

@@ -97,7 +97,7 @@ def as_at_a_start():
 
 def test_a_change_of_looks_gives_the_picture_of_a_start_with_them(window, open_window, qtbot):
     def pictures(window):
-        qtbot.waitUntil(lambda: not window.looks.restyling.isActive())
+        qtbot.waitUntil(lambda: not window.looks.restyling.busy)
         window.resize(1280, 720)
         for tab in (window.ngrams, window.neural, window.translate):
             window.tabs.setCurrentWidget(tab)
@@ -110,14 +110,15 @@ def test_a_change_of_looks_gives_the_picture_of_a_start_with_them(window, open_w
     changed = list(pictures(window))
     window.close()
     for key in ("geometry", "layout"):  # the test's screen is smaller than the window
-        window.preferences.remove(key)
+        window.preferences.set(key, "")
+    window.preferences.write()
     as_at_a_start()
     assert list(pictures(open_window())) == changed != usual
 
 
 def test_the_whole_window_zooms_and_is_remembered(user, window, open_window, qtbot):
     def sizes(window):
-        qtbot.waitUntil(lambda: not window.looks.restyling.isActive())
+        qtbot.waitUntil(lambda: not window.looks.restyling.busy)
         table, plot = window.corpus.frequencies.table, window.neural.plot
         return [
             window.corpus.cards[0].value.font().pointSizeF(),

@@ -149,9 +149,11 @@ def test_the_editors_text_survives_a_crash(user, window, open_window, qtbot, sto
 def test_a_second_window_cannot_write_over_the_first(user, window, open_window, place):
     save(user, place)
     second = open_window()
+    user.until(second.tab.error.text)
     assert "open in another Wordbench window" in second.tab.error.text()
     assert second.projects.folder is None
     second.projects.save_as()
+    user.until(second.tab.error.text)
     assert "already holds something else" in second.tab.error.text()
 
 

@@ -13,7 +13,7 @@ def test_a_chosen_language_holds_from_the_next_start(user, window, open_window, 
     monkeypatch.setattr(i18n, "catalogue", i18n.catalogue)
     user.trigger("简体中文")
     assert "下次" in window.tab.notice.text()
-    apply_language(qapp, window.preferences)
+    apply_language(qapp)
     try:
         again = open_window()
         assert again.tabs.tabText(0) == "语料" and again.minimumSizeHint().width() <= 1280

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from app import i18n
+from app.window import turns
 from app.window.widgets.canvas import Canvas
 from app.window.widgets.form import SettingsForm
 from core.explanation import Explanation, Step
@@ -135,6 +136,6 @@ def test_every_string_on_show_goes_through_the_catalogue(
 def test_a_plot_drawn_in_steps_is_the_one_that_matplotlib_draws(user, window, story_folder):
     user.load(story_folder)
     canvas = user.open_page(window.corpus.frequencies).findChild(Canvas)
-    user.until(lambda: canvas.picture and not Canvas._queue)
+    user.until(lambda: canvas.picture and turns.idle())
     FigureCanvasAgg.draw(canvas)
     assert bytes(canvas.picture.constBits()) == bytes(canvas.buffer_rgba())
