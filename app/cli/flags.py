@@ -13,7 +13,6 @@ from core.exchange import load_language_model
 from core.messages import Message, UserError, msg
 from core.progress import Progress
 from core.settings import Settings
-from core.storage.atomic import check_writable
 from core.text.corpus import Corpus
 from core.text.load import ReadOptions, load_corpus
 from core.text.parts import load_parts
@@ -140,8 +139,6 @@ def spool_inputs(arguments: Arguments, view: View, progress: Progress) -> Iterat
 
 
 def _prepare(arguments: Arguments, settings: CorpusSettings) -> tuple[CorpusSettings, ReadOptions]:
-    """Refuses an output that cannot be written."""
-    check_outputs(arguments)
     settings = given(settings, arguments)
     if arguments.word_list:
         settings = settings.updated({"user_words": words_in(read_plain(arguments.word_list))})
@@ -166,12 +163,13 @@ def _review(arguments: Arguments, origins: Collection[Origin]) -> None:
             )
 
 
+def outputs_of(arguments: Arguments) -> list[Path]:
+    return arguments.outputs(arguments.output) if getattr(arguments, "output", None) else []
+
+
 def check_outputs(arguments: Arguments, *inputs: str | Path | None) -> None:
-    """Refuse one that cannot be written, or that would replace an input."""
-    outputs = arguments.outputs(arguments.output) if getattr(arguments, "output", None) else []
-    for path in outputs:
-        check_writable(path)
-    for path in filter(Path.exists, outputs):
+    """Refuse one that would replace an input."""
+    for path in filter(Path.exists, outputs_of(arguments)):
         ours = path.stat()  # once, and without pathlib: there may be thousands of inputs
         found = filter(os.path.exists, filter(None, inputs))
         if any(os.path.samestat(ours, theirs) for theirs in map(os.stat, found)):

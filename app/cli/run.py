@@ -21,11 +21,12 @@ from app.cli import (
     text,
     translation,
 )
-from app.cli.flags import positive
+from app.cli.flags import outputs_of, positive
 from app.cli.output import ProgressLine, warn
 from app.i18n import shown, tr, use_languages
 from core.messages import describe
 from core.progress import THREAD_LIMIT, Progress
+from core.storage.atomic import check_writable
 
 COMMANDS = [
     command
@@ -70,6 +71,8 @@ def run(command_line: Sequence[str]) -> int:
         os.environ[THREAD_LIMIT] = str(arguments.threads)
     progress = Progress(ProgressLine())
     try:
+        for path in outputs_of(arguments):
+            check_writable(path)
         arguments.run(arguments, progress)
         sys.stdout.flush()
     except KeyboardInterrupt:

@@ -33,7 +33,8 @@ def save_corpus(corpus: Corpus, path: Path) -> None:
         "keys": list(sources.metadata),
     }
     columns = enumerate([sources.names, *sources.metadata.values()])
-    origins = json.dumps([_origin_record(origin) for origin in corpus.origins])
+    # One at a time, since no other thread runs during a call.
+    origins = "[" + ",".join(json.dumps(_origin_record(one)) for one in corpus.origins) + "]"
     arrays = {
         **{name: getattr(corpus, name) for name in _ARRAYS},
         **{f"sources.{i}": _pack_cells(cells) for i, cells in columns},

@@ -9,6 +9,8 @@ import numpy as np
 
 from core.messages import UserError, msg
 
+_PACKED_AT_ONCE = 20_000  # words; no other thread runs meanwhile
+
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
@@ -87,7 +89,8 @@ def size_at(counts: np.ndarray, min_count: int) -> int:
 
 def pack(words: list[str]) -> np.ndarray:
     """Words as UTF-8, each followed by a line feed, which no word contains."""
-    return np.frombuffer("\n".join([*words, ""]).encode(), np.uint8)
+    parts = (words[at : at + _PACKED_AT_ONCE] for at in range(0, len(words), _PACKED_AT_ONCE))
+    return np.frombuffer(b"".join("\n".join([*part, ""]).encode() for part in parts), np.uint8)
 
 
 def unpack(data: np.ndarray) -> list[str]:

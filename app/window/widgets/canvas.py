@@ -3,30 +3,42 @@
 import functools
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from matplotlib.artist import Artist
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.legend import Legend
+from matplotlib.text import Text
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 
 from app.window.turns import Steps
 
 
-def _draw(artist: Artist, renderer: RendererAgg) -> Iterator[object]:
-    """A legend's labels are measured, and then drawn, one at a time."""
-    labels = artist.get_texts() if isinstance(artist, Legend) else []
-    for label in labels:
-        yield label.get_window_extent(renderer)
-    for label in labels:
-        label.set_visible(False)
-    artist.draw(renderer)
-    for label in labels:
-        label.set_visible(True)
-    yield artist
-    for label in labels:
-        label.draw(renderer)
-        yield label
+class _Renderer(RendererAgg):
+    """Text is most of the work, so an artist's texts wait to be drawn one at a time."""
+
+    def __init__(self, width: int, height: int, dpi: float) -> None:
+        super().__init__(width, height, dpi)
+        self._texts: deque[Callable[[], None]] = deque()
+
+    def draw_text(self, *arguments: Any, **options: Any) -> None:
+        self._texts.append(functools.partial(super().draw_text, *arguments, **options))
+
+    def steps(self, artist: Artist) -> Iterator[object]:
+        for label in _labels(artist):
+            yield label.get_window_extent(self)  # which the label remembers
+        artist.draw(self)
+        yield artist
+        while self._texts:
+            yield self._texts.popleft()()
+
+
+def _labels(artist: Artist) -> list[Text]:
+    if isinstance(artist, Axis):
+        return artist.get_ticklabels()
+    return artist.get_texts() if isinstance(artist, Legend) else []
 
 
 class Canvas(FigureCanvasQTAgg):
@@ -58,15 +70,14 @@ class Canvas(FigureCanvasQTAgg):
         """What `Figure.draw` does for plain axes, an artist at a time."""
         yield from self.compose()
         width, height = (max(side, 1) for side in self.get_width_height(physical=True))
-        renderer = RendererAgg(width, height, self.figure.dpi)
+        renderer = _Renderer(width, height, self.figure.dpi)
         self.figure.patch.draw(renderer)
         for axes in filter(Artist.get_visible, self.figure.axes):
-            for ticks in (axes.get_xticklabels, axes.get_yticklabels):  # most of an axis's work
-                yield (labels := ticks())
-                yield from (label.get_window_extent(renderer) for label in labels)
+            yield axes.get_xticklabels()  # making the ticks is half of an axis's work
+            yield axes.get_yticklabels()
             rest = (one for one in axes.get_children() if one is not axes.patch)
             for artist in (axes.patch, *sorted(rest, key=Artist.get_zorder)):
-                yield from _draw(artist, renderer)
+                yield from renderer.steps(artist)
         pixels = bytes(renderer.buffer_rgba())
         self.picture = QImage(pixels, width, height, QImage.Format.Format_RGBA8888).copy()
         self.update()

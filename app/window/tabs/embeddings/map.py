@@ -185,8 +185,8 @@ class MapPage(WordPage):
             )
             layout, groups = self.chart.including(rows)
             self._rows = layout.rows
-            self.map.show_dots(dots_of(self.subject.model.vectors.name, layout, groups), keep_view)
-            self.map.mark(layout.places_of(rows))
+            dots = dots_of(self.subject.model.vectors.name, layout, groups)
+            self.map.show_dots(dots, keep_view, layout.places_of(rows))
 
     def _click(self, point: int) -> None:
         assert self.subject

@@ -75,12 +75,14 @@ class Scatter(QWidget):
         self.addAction(save)
         self._look_ups = word_actions(self, self._pointed_name) if words else []
 
-    def show_dots(self, dots: Dots | None, keep_view: bool = False) -> None:
-        self.dots, self.marked, self.arrows = dots, (), ()
+    def show_dots(
+        self, dots: Dots | None, keep_view: bool = False, marked: Sequence[int] = ()
+    ) -> None:
+        self.dots, self.marked, self.arrows = dots, marked, ()
         if dots and not keep_view:
             self.show_all()
         else:
-            self._look(*self.view[:2])
+            self.mark(marked)
 
     def say(self, text: str) -> None:
         self.empty = text
@@ -89,7 +91,10 @@ class Scatter(QWidget):
     def mark(self, points: Sequence[int], arrows: Sequence[tuple[int, int]] = ()) -> None:
         """The first stands out most, and is brought into view."""
         self.marked, self.arrows = points, arrows
-        if len(points) and not self.view.holds(self.pixels[points[0]]):
+        first = (
+            self.view.pixels(self.dots.points[list(points[:1])]) if self.dots else np.zeros((0, 2))
+        )
+        if not self.view.holds(first).all():
             self.show_all()
         else:
             self._look(*self.view[:2])
