@@ -24,13 +24,19 @@ _SPACE = 32
 
 
 @functools.cache
-def _simplifier() -> np.ndarray:
-    """Each code point's simplified form, by OpenCC. One character always gives one."""
+def _converter(name: str) -> Any:
+    """Making one may take 0.1 s, in which no other thread runs."""
     import opencc
 
+    return opencc.OpenCC(name)
+
+
+@functools.cache
+def _simplifier() -> np.ndarray:
+    """Each code point's simplified form, by OpenCC. One character always gives one."""
     table = np.arange(0x110000, dtype=np.uint32)
     first, last = 0x3400, 0x9FFF
-    converted = opencc.OpenCC("t2s").convert(" ".join(map(chr, range(first, last + 1))))
+    converted = _converter("t2s").convert(" ".join(map(chr, range(first, last + 1))))
     table[first : last + 1] = [ord(character[0]) for character in converted.split(" ")]
     return table
 
@@ -52,11 +58,8 @@ def is_traditional(text: str) -> bool:
     return bool(np.count_nonzero(_simplifier()[codes] != codes) > _TRADITIONAL_SHARE * len(codes))
 
 
-@functools.lru_cache(maxsize=4096)
 def traditional(text: str) -> str:
-    import opencc
-
-    return opencc.OpenCC("s2tw").convert(text)
+    return _converter("s2tw").convert(text)
 
 
 class Segmenter:

@@ -62,7 +62,8 @@ def chinese() -> Batch:
 def graded_sentences() -> list[tuple[str, str]]:
     """For learners of Chinese, each with its English."""
     path = package_folder("hsk_sentences_audio") / "data" / "sentences.json"
-    return [(one["chinese"], one["translation"]["en"]) for one in json.loads(path.read_bytes())]
+    rows = json.loads(path.read_bytes(), object_hook=lambda one: one)  # lets other threads run
+    return [(one["chinese"], one["translation"]["en"]) for one in rows]
 
 
 def _title(text: str) -> str:

@@ -3,6 +3,7 @@ import pytest
 
 from core.messages import UserError
 from core.progress import Progress
+from core.text import chinese
 from core.text.reading import Reading
 from core.text.settings import CorpusSettings, SplitSettings, TokenSettings, View
 from core.text.split import HeldOut, split
@@ -94,3 +95,9 @@ def test_own_test_files_take_the_place_of_the_share_and_leave_the_training_text(
     parts = split(corpus_of(*texts), HeldOut(SplitSettings(validation=0), test=own), Progress())
     assert parts.test.fingerprint == own.fingerprint
     assert np.flatnonzero(np.diff(parts.training.document_tokens) == 0).tolist() == [3]
+
+
+def test_one_converter_serves_every_traditional_suggestion(monkeypatch):
+    assert chinese.traditional("头发") == "頭髮"
+    monkeypatch.delattr("opencc.OpenCC")
+    assert chinese.traditional("发现") == "發現"
