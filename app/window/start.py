@@ -16,6 +16,7 @@ from app.window.main_window import MainWindow
 from resources import FOLDER
 
 _DUE, _OVERDUE = 300, 3000  # turns in which many objects were made
+_TITLE_BAR = 30  # pixels; its real height is not known until the window is on show
 
 
 def collect_on_this_thread(parent: QObject) -> None:
@@ -59,9 +60,17 @@ def make_window(application: QApplication, project: Path | None = None) -> MainW
     return window
 
 
+def fit_screen(window: MainWindow) -> None:
+    """On a projector, the usual size with its title bar would put the job bar out of sight."""
+    room = window.screen().availableGeometry().size()
+    if window.width() > room.width() or window.height() + _TITLE_BAR > room.height():
+        window.showMaximized()
+
+
 def open_window(project: Path | None = None) -> int:
     application = QApplication(sys.argv)
     window = make_window(application, project)
+    fit_screen(window)
     status = application.exec()
     window.workspace.jobs.close()  # the end of the desktop session may quit without closing it
     return status

@@ -16,6 +16,7 @@ class Card(QPushButton):
     def __init__(self, workspace: Workspace, caption: str) -> None:
         super().__init__()
         self.value, self.caption = ElidedLabel(), ElidedLabel(caption, "muted")
+        self.value.least, self.caption.least = 0.5, 0.8
         scale_font(self.value, 1.55, bold=True)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(12, 7, 8, 8)

@@ -83,7 +83,7 @@ class Page(QWidget, Generic[Subject]):
 
 class Pages(QTabWidget):
     def __init__(self, *pages: Page) -> None:
-        super().__init__(elideMode=Qt.TextElideMode.ElideRight, usesScrollButtons=False)
+        super().__init__(elideMode=Qt.TextElideMode.ElideNone, usesScrollButtons=True)
         self.all = pages
         for widget in (self, self.tabBar()):
             widget.setProperty("role", "pages")

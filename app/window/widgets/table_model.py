@@ -11,7 +11,7 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QTableView
 
 from app.window.theme import colours, tint
@@ -21,6 +21,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 BAR = Role.UserRole
 _ROOT = QModelIndex()
+_MARKS = Role.BackgroundRole, Role.FontRole  # bold too, since the selection hides a shade
 
 
 @dataclass(frozen=True)
@@ -77,11 +78,8 @@ class TableModel(QAbstractTableModel):
             return column.text(column.at(self.order[index.row()]))
         if role == Role.ForegroundRole and self.columns[index.column()].strong:
             return QColor(colours().accent)
-        if (
-            role == Role.BackgroundRole
-            and self.order[index.row()] in self.columns[index.column()].marked
-        ):
-            return tint(colours().second, 0.35)
+        if role in _MARKS and self.order[index.row()] in self.columns[index.column()].marked:
+            return tint(colours().second, 0.35) if role == Role.BackgroundRole else _bold()
         if role == BAR and (longest := self._longest_bars.get(index.column())):
             return float(self.columns[index.column()].at(self.order[index.row()]) / longest)
         return self._alignment(index.column()) if role == Role.TextAlignmentRole else None
@@ -119,3 +117,9 @@ class TableModel(QAbstractTableModel):
             if self.columns[column].format or self.columns[column].before
             else flag.AlignLeft
         )
+
+
+def _bold() -> QFont:
+    font = QFont()
+    font.setBold(True)
+    return font

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -30,14 +30,22 @@ class Label(QLabel):
 class ElidedLabel(Label):
     """One line, which ends in … where it does not fit."""
 
+    least = 1.0  # the share of its size that the text may shrink to first
+
     def minimumSizeHint(self) -> QSize:
         return QSize(20, super().minimumSizeHint().height())
 
+    def fitted(self) -> tuple[QFont, str]:
+        font, room = self.font(), self.contentsRect().width()
+        if (wanted := self.fontMetrics().horizontalAdvance(self.text())) > room:
+            font.setPointSizeF(font.pointSizeF() * max(0.94 * room / wanted, self.least))
+        return font, QFontMetrics(font).elidedText(self.text(), Qt.TextElideMode.ElideRight, room)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = self.contentsRect()
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        font, text = self.fitted()
         with QPainter(self) as painter:
-            painter.drawText(area, int(self.alignment()), text)
+            painter.setFont(font)
+            painter.drawText(self.contentsRect(), int(self.alignment()), text)
 
 
 class Banner(Label):
