@@ -12,6 +12,8 @@ _SWITCHES = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "HF_HUB_DISABLE_XET": "1",  # such a transfer cannot be cancelled
 }
+_TIMEOUTS = "HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"
+_LONGEST_WAIT = 86_400  # seconds; with one of years, as is set for some mirrors, connecting fails
 
 
 def is_installed() -> bool:
@@ -31,5 +33,8 @@ def how_to_install() -> Message:
 def require() -> None:
     """Call it before importing any of them."""
     os.environ.update(_SWITCHES)
+    for name in _TIMEOUTS:
+        if (wait := os.environ.get(name, "")).isdecimal():
+            os.environ[name] = str(min(int(wait), _LONGEST_WAIT))
     if not is_installed():
         raise UserError(how_to_install())

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import pytest
@@ -154,3 +155,11 @@ def test_a_project_keeps_a_reference_and_opens_without_it(causal_folder, tmp_pat
 def test_an_encoder_is_no_language_model(masked_folder):
     with pytest.raises(UserError, match="reads both ways"):
         exchange.load_language_model(masked_folder, Progress())
+
+
+def test_a_mirror_s_endless_timeout_is_cut_to_one_that_a_socket_takes(monkeypatch):
+    monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1500000000")
+    monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "300")
+    extra.require()
+    assert os.environ["HF_HUB_ETAG_TIMEOUT"] == "86400"
+    assert os.environ["HF_HUB_DOWNLOAD_TIMEOUT"] == "300"
