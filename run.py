@@ -12,7 +12,6 @@ from __future__ import annotations
 
 import ctypes
 import hashlib
-import importlib.util
 import os
 import shutil
 import signal
@@ -23,6 +22,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+VERSION = (ROOT / ".python-version").read_text().strip()  # the newest that OpenCC has wheels for
 
 # The libraries that Qt's wheels take from the system, and the Debian packages that hold them.
 LIBRARIES = {
@@ -102,16 +102,37 @@ def mark_done(step: str) -> None:
     stamp(step).touch()
 
 
+def is_new_enough(python: str | Path) -> bool:
+    test = f"import sys; sys.exit(sys.version_info < ({VERSION.replace('.', ', ')}))"
+    try:
+        return not subprocess.run(
+            [str(python), "-c", test], cwd=ROOT, capture_output=True
+        ).returncode
+    except OSError:
+        return False
+
+
+def make_environment() -> None:
+    """With the tested version of Python if it is on the PATH, or else with this one."""
+    python = next(filter(is_new_enough, [f"python{VERSION}", sys.executable]), None)
+    if not python:
+        sys.exit(f"Wordbench needs Python {VERSION}, and this is {sys.version.split()[0]}.")
+    make = python, "-m", "venv", "--clear", VENV
+    if not (succeeds(*make) or (install_packages([f"python{VERSION}-venv"]) and succeeds(*make))):
+        sys.exit("The virtual environment could not be made.")
+
+
 def set_up_python(extra: str) -> None:
     """Make the environment, with the tested versions of the app's packages and of one extra."""
     if PYTHON.exists() and stamp(extra).exists():
         return
     say("Setting Wordbench up in .venv. This happens once, and takes a few minutes.")
-    if not PYTHON.exists() or not any(PYTHON.parent.glob("pip*")):
-        if importlib.util.find_spec("ensurepip") is None and not install_packages(["python3-venv"]):
-            sys.exit(1)
-        if not succeeds(sys.executable, "-m", "venv", "--clear", VENV):
-            sys.exit("The virtual environment could not be made.")
+    if not (is_new_enough(PYTHON) and any(PYTHON.parent.glob("pip*"))):
+        make_environment()
+    if sys.platform == "linux" and not shutil.which("g++"):  # pocketsphinx and gensim are compiled
+        install_packages(["build-essential"])
+    if extra == "test" and not succeeds(PYTHON, "-m", "tools.install_gensim"):
+        sys.exit("gensim could not be built. Mend the cause above, and run this again.")
     project = "." if extra == "app" else f".[{extra}]"
     if not succeeds(PYTHON, "-m", "pip", "install", "-c", "constraints.txt", "-e", project):
         sys.exit("pip could not install the packages. Mend the cause above, and run this again.")
@@ -135,8 +156,6 @@ def call(*arguments: str, cwd: Path | None = None) -> int:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"Wordbench needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     command = arguments[0] if arguments else ""
     set_up_python(command if command in ("test", "lint") else "app")
     if command in ("", "test"):

@@ -67,7 +67,9 @@ def strict(speller: Speller, pairs: list[tuple[str, str]]) -> tuple[float, float
 
 
 def marked_share(speller: Speller, sentences: list[str]) -> float:
-    return sum(map(str.__ne__, corrected(speller, sentences), sentences)) / len(sentences)
+    return sum(map(str.__ne__, corrected(speller, sentences), sentences, strict=True)) / len(
+        sentences
+    )
 
 
 def pinyin(chinese: Chinese, members: list[Member], sentences: list[str]) -> list[str]:

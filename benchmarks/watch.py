@@ -46,7 +46,7 @@ class Watch:
         self._timer.timeout.disconnect(tick)
         assert not self.window.tab.error.text(), self.window.tab.error.text()
         found = ended - ticks[0], max(b - a for a, b in pairwise(ticks))
-        self.results[name] = tuple(map(max, found, self.results.get(name, found)))
+        self.results[name] = tuple(map(max, found, self.results.get(name, found), strict=True))
 
     def time_cancel(self, name: str, act) -> None:
         """From Cancel, a while into a job, until the job's thread has ended."""

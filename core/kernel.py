@@ -2,9 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+from typing import Any, cast
 
 
 @functools.cache
@@ -45,7 +43,7 @@ class _Kernel:
         return self._dispatcher(*arguments)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first call, cache on disk, and release the interpreter lock while running.
 
     Numba itself is imported only then, so the window can import any module of kernels. Keep

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -11,12 +11,11 @@ from core.text.corpus import Corpus
 from core.text.overlap import sketch
 from core.text.settings import TokenSettings
 
-AnySettings = TypeVar("AnySettings", bound=Settings)
 NO_SKETCH = np.zeros(1, np.uint32)  # it matches no text
 
 
 @dataclass(frozen=True)
-class Record(Generic[AnySettings]):
+class Record[AnySettings: Settings]:
     """What made a model. `facts` holds small results of training, as JSON values."""
 
     settings: AnySettings
@@ -27,13 +26,17 @@ class Record(Generic[AnySettings]):
     facts: Mapping[str, Any] = field(default_factory=dict)
 
 
-def record_of(corpus: Corpus, settings: AnySettings, **facts: Any) -> Record[AnySettings]:
+def record_of[AnySettings: Settings](
+    corpus: Corpus, settings: AnySettings, **facts: Any
+) -> Record[AnySettings]:
     return Record(
         settings, corpus.token_settings, corpus.name, corpus.fingerprint, sketch(corpus), facts
     )
 
 
-def imported_record(settings: AnySettings, tokens: TokenSettings, name: str) -> Record[AnySettings]:
+def imported_record[AnySettings: Settings](
+    settings: AnySettings, tokens: TokenSettings, name: str
+) -> Record[AnySettings]:
     """For another program's file, which says nothing of the text that it was trained on."""
     return Record(settings, tokens, name, "", NO_SKETCH, {"imported": True})
 

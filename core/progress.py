@@ -6,13 +6,10 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from core.memory import Allowance, Ledger
 from core.messages import Message
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 THREAD_LIMIT = "WORDBENCH_THREADS"
 
 
@@ -85,30 +82,34 @@ class Progress:
         if self._on_partial:
             self._on_partial(partial)
 
-    def part(self, start: float, end: float) -> "Progress":
+    def part(self, start: float, end: float) -> Progress:
         """The progress of one stage, which fills this one from `start` to `end`."""
         part = copy.copy(self)
         part._start = self._start + self._span * start
         part._span = self._span * (end - start)
         return part
 
-    def muted(self) -> "Progress":
+    def muted(self) -> Progress:
         """For work within a stage that reports for itself. It still hears the user's wishes."""
         muted = self.unwatched()
         muted._on_update = None
         return muted
 
-    def unwatched(self) -> "Progress":
+    def unwatched(self) -> Progress:
         """For work whose partial results are not those that the receiver takes."""
         twin = copy.copy(self)
         twin._on_partial = None
         return twin
 
-    def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    def map[Item, Result](
+        self, work: Callable[[Item], Result], items: Sequence[Item]
+    ) -> list[Result]:
         """Run short pieces of work on our threads. The results keep the items' order."""
         return list(self.stream(work, items))
 
-    def stream(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    def stream[Item, Result](
+        self, work: Callable[[Item], Result], items: Sequence[Item]
+    ) -> Iterator[Result]:
         """As `map`, handing each result over as soon as those before it are done."""
         if len(items) <= 1:
             self.check()
@@ -118,7 +119,7 @@ class Progress:
             self.update(done / len(items))
             yield result
 
-    def pipe(
+    def pipe[Item, Result](
         self, work: Callable[[Item], Result], items: Iterable[Item], ahead: int = 0
     ) -> Iterator[Result]:
         """As `stream`, for more than memory holds: only a few items are under way at a time."""

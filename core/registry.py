@@ -136,7 +136,7 @@ def load_model(path: Path, mapped: bool = True) -> Model:
         if not all(np.isfinite(a.sum()) for a in arrays.values() if a.dtype.kind == "f"):
             raise ValueError("some numbers are not finite")
         return model_from(header, arrays)
-    except (LookupError, ArithmeticError, TypeError, ValueError, UserError):
+    except LookupError, ArithmeticError, TypeError, ValueError, UserError:
         raise damaged(path) from None
 
 

@@ -68,7 +68,7 @@ class Section:
         save_arrays(path, {"title": self.title, "blocks": blocks}, arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Section":
+    def load(cls, path: Path) -> Section:
         record, arrays = load_arrays(path, mapped=False)
 
         def block(at: int, saved: Any) -> Block:

@@ -1,4 +1,5 @@
 import subprocess
+import sys
 
 import pytest
 
@@ -14,6 +15,8 @@ def commands(tmp_path, monkeypatch):
         (root / name).touch()
     for name, path in (("ROOT", ""), ("VENV", ".venv"), ("PYTHON", ".venv/bin/python")):
         monkeypatch.setattr(run, name, root / path)
+    monkeypatch.setattr(run, "is_new_enough", lambda _: True)
+    monkeypatch.setattr(run.shutil, "which", bool)
     commands = []
     monkeypatch.setattr(subprocess, "call", lambda command, **_: commands.append(command) or 0)
     return commands
@@ -23,12 +26,30 @@ def test_the_set_up_runs_once_and_again_when_versions_change(commands):
     for extra in ("test", "test", "app"):
         run.set_up_python(extra)
     assert [command[1:] for command in commands] == [
+        ["-m", "tools.install_gensim"],
         ["-m", "pip", "install", "-c", "constraints.txt", "-e", ".[test]"],
         ["-m", "compileall", "-q", "app", "core"],
     ]
     (run.ROOT / "constraints.txt").write_text("numpy==99")
     run.set_up_python("app")
-    assert len(commands) == 4
+    assert len(commands) == 5
+
+
+@pytest.mark.parametrize("found", ["python3.14", sys.executable])
+def test_an_older_environment_is_made_again_with_the_tested_python(commands, monkeypatch, found):
+    monkeypatch.setattr(run, "is_new_enough", lambda python: python in (found, sys.executable))
+    run.set_up_python("app")
+    assert commands[0] == [found, "-m", "venv", "--clear", str(run.VENV)]
+
+
+def test_too_old_a_python_is_refused_before_anything_is_removed(tmp_path, monkeypatch):
+    assert run.is_new_enough(sys.executable) and not run.is_new_enough(tmp_path / "none")
+    monkeypatch.setattr(run, "VERSION", "3.99")
+    monkeypatch.setattr(run, "VENV", tmp_path)
+    (tmp_path / "kept").touch()
+    with pytest.raises(SystemExit, match=r"needs Python 3\.99"):
+        run.make_environment()
+    assert (tmp_path / "kept").exists()
 
 
 def test_a_failed_set_up_is_tried_again(commands, monkeypatch):

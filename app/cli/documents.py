@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 from app.cli import flags
-from app.cli.flags import AnySettings, Arguments, Command, Parser
+from app.cli.flags import Arguments, Command, Parser
 from app.cli.output import print_record, print_rows, warn
 from app.i18n import tr
 from core.documents import search as ranking
@@ -20,6 +20,7 @@ from core.documents.weights import TermWeights, weigh
 from core.documents.working import explain_weight, remarks
 from core.messages import UserError, msg
 from core.progress import Progress
+from core.settings import Settings
 from core.storage.tables import write_table
 from core.text.single_file import read_plain
 
@@ -30,7 +31,7 @@ def _add_settings(parser: Parser, settings: DocumentSettings) -> None:
     parser.add_argument("--dictionary", dest="entries", type=Path, metavar="FILE", help=help)
 
 
-def _settings(defaults: AnySettings, arguments: Arguments) -> AnySettings:
+def _settings[AnySettings: Settings](defaults: AnySettings, arguments: Arguments) -> AnySettings:
     settings = flags.given(defaults, arguments)
     if not (path := arguments.entries):
         return settings

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from app.cli.output import warn
 from app.i18n import shown, tr
@@ -21,7 +21,6 @@ from core.text.single_file import read_plain, words_in
 from core.text.sources import Origin
 from core.text.spool import Spool
 
-AnySettings = TypeVar("AnySettings", bound=Settings)
 Arguments = argparse.Namespace
 Parser = argparse.ArgumentParser
 
@@ -61,7 +60,7 @@ def add_settings(
         parser.add_argument(flag, default=argparse.SUPPRESS, help=help.replace("%", "%%"), **kind)
 
 
-def given(settings: AnySettings, arguments: Arguments) -> AnySettings:
+def given[AnySettings: Settings](settings: AnySettings, arguments: Arguments) -> AnySettings:
     """A flag that belongs to one choice, as --k does to add-k, makes that choice."""
     values = vars(arguments)
     needs = (entry.option.when for entry in settings.entries() if entry.name in values)

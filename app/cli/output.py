@@ -67,7 +67,7 @@ def print_rows(
     """A list of results: one a line, or one JSON list. `explain` takes a row's number."""
     explanations = [explain(i) if arguments.explain else None for i in range(len(rows))]
     if arguments.json:
-        print_lines([_json(list(map(_with, rows, explanations)))])
+        print_lines([_json(list(map(_with, rows, explanations, strict=True)))])
         return
     for row, explanation in zip(rows, explanations, strict=True):
         print_lines([line(row), *(explanation_lines(explanation) if explanation else [])])

@@ -49,7 +49,7 @@ class Draft:
                     link = Link(*map(str, record["link"])) if record.get("link") else None
                     folder = record["folder"] and Path(record["folder"])
                     return Recovered(folder, record["text"], link)
-        except (OSError, ValueError, KeyError, TypeError):
+        except OSError, ValueError, KeyError, TypeError:
             pass  # there is nothing to recover; `keep` reports a folder that cannot be written
         return None
 

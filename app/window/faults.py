@@ -20,7 +20,7 @@ def log_path() -> Path:
     return data_folder() / "wordbench.log"
 
 
-def watch_for_faults(window: "MainWindow") -> logging.Handler:
+def watch_for_faults(window: MainWindow) -> logging.Handler:
     """Qt hands an exception in a slot to `sys.excepthook`, and carries on."""
 
     def tell(_: Any, error: BaseException, __: Any) -> None:

@@ -18,7 +18,7 @@ class Guide(NamedTuple):
     examples: list[tuple[Lesson, Page]]  # each with the page that shows it
 
 
-def guides_of(window: "MainWindow") -> dict[Tab, Guide]:
+def guides_of(window: MainWindow) -> dict[Tab, Guide]:
     def on(page: Page, some: Sequence[Lesson]) -> list[tuple[Lesson, Page]]:
         return [(lesson, page) for lesson in some]
 

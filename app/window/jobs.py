@@ -36,7 +36,7 @@ class Lane(enum.Enum):
 
 @dataclass(eq=False)
 class Job:
-    task: "Task"
+    task: Task
     title: Message | None
     work: Work
     on_done: Receiver

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from app.window.main_window import MainWindow
 
 
-def add_menus(window: "MainWindow") -> None:
+def add_menus(window: MainWindow) -> None:
     _add_file_menu(window)
     _add_view_menu(window)
     about = tr(
@@ -37,7 +37,7 @@ def add_menus(window: "MainWindow") -> None:
     ).setMenuRole(QAction.MenuRole.AboutRole)
 
 
-def _add_file_menu(window: "MainWindow") -> None:
+def _add_file_menu(window: MainWindow) -> None:
     menu, projects, loader = (
         window.menuBar().addMenu(tr("&File")),
         window.projects,
@@ -86,7 +86,7 @@ def _add_file_menu(window: "MainWindow") -> None:
     _add(menu, tr("&Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
 
-def _add_view_menu(window: "MainWindow") -> None:
+def _add_view_menu(window: MainWindow) -> None:
     menu = window.menuBar().addMenu(tr("&View"))
     for i in range(window.tabs.count()):
         _add(menu, window.tabs.tabText(i), lambda i=i: window.go_to(i), f"Ctrl+{i + 1}")

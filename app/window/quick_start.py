@@ -22,7 +22,7 @@ class QuickStart(QObject):
 
     _step_ended = Signal()
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
         self._steps: Iterator[Task] = iter(())

@@ -75,7 +75,7 @@ class ReportDialog(QDialog):
 class Report:
     """Each section is a page as it was when it was added."""
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         self._window = window
         window.workspace.report_wanted.connect(self.export)
 

@@ -68,13 +68,13 @@ def costs_of(model: LanguageModel, corpus: Corpus, progress: Progress) -> Costs:
 def _restoring(model: LanguageModel, corpus: Corpus) -> np.ndarray:
     """ln P(each token as it is written | what the model read), by the text's own frequencies."""
     forms, known = list(map(model.reading.form, corpus.types)), model.known_words
-    writings = np.array(list(map(_writing, corpus.types, forms)))
+    writings = np.array(list(map(_writing, corpus.types, forms, strict=True)))
     # A model of folded words remembers their usual spellings, and has the benefit of that.
     usual = [known.usual[known.index[form]] if known and form in known else form for form in forms]
     expected = np.array(
         [2 * _writing(u, f) + f.islower() for u, f in zip(usual, forms, strict=True)]
     )
-    unusual = np.array(list(map(str.__ne__, corpus.types, usual)))
+    unusual = np.array(list(map(str.__ne__, corpus.types, usual, strict=True)))
     spelt = zip(corpus.types, ((writings >= _Writing.SPELT) & unusual).tolist(), strict=True)
     logs = np.array([spelling_log_probability(token) if paid else 0.0 for token, paid in spelt])
 

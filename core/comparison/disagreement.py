@@ -27,7 +27,7 @@ class Part:
     def bits(self) -> list[float]:
         return [sum(self._terms(side)) for side in range(len(self.results))]
 
-    def words(self) -> list["Part"]:
+    def words(self) -> list[Part]:
         """The smallest parts at whose edges both models cut it."""
         cuts = [
             [corpus.types[i] for i in corpus.ids[span].tolist()]

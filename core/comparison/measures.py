@@ -105,7 +105,7 @@ class Result:
             return None
         return _scaled(key, figure.interval[0]), _scaled(key, figure.interval[1])
 
-    def difference(self, key: str, other: "Result") -> tuple[float, float] | None:
+    def difference(self, key: str, other: Result) -> tuple[float, float] | None:
         """The interval of its figure less the other's, on the same drawn texts."""
         ours, theirs = self.figures.get(key), other.figures.get(key)
         if not (self.interval(key) and other.interval(key)):
@@ -114,7 +114,7 @@ class Result:
         draws = [2**one.draws if MEASURES[key].power else one.draws for one in (ours, theirs)]
         return middle(draws[0] - draws[1])
 
-    def explain(self, key: str, others: Sequence["Result"]) -> Explanation:
+    def explain(self, key: str, others: Sequence[Result]) -> Explanation:
         measure, figure, value = MEASURES[key], self.figures.get(key), self.value(key)
         title = msg("{measure}: {name}", measure=measure.label, name=self.name)
         if not (isinstance(figure, Ratio) and measure.above and measure.below):

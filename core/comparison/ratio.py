@@ -18,7 +18,7 @@ class Ratio:
     below: np.ndarray
 
     @classmethod
-    def share(cls, hits: list[bool]) -> "Ratio":
+    def share(cls, hits: list[bool]) -> Ratio:
         return cls(np.array(hits, np.int64), np.ones(len(hits), np.int64))
 
     @property

@@ -23,7 +23,7 @@ class Text:
     tokens: TokenSettings  # how its words are counted, whatever the model
 
     @classmethod
-    def of(cls, corpus: Corpus, most_tokens: int) -> "Text":
+    def of(cls, corpus: Corpus, most_tokens: int) -> Text:
         passages = corpus.sentence_offsets[:-1] // min(_PASSAGE, most_tokens)
         kept = np.flatnonzero(passages % -(-corpus.token_count // most_tokens) == 0)
         spans = np.column_stack([corpus.sentence_offsets[kept], corpus.sentence_offsets[kept + 1]])
@@ -53,10 +53,10 @@ class Text:
         seen = np.any([seen_sentences(sketch, corpus) for sketch in sketches], 0)
         return np.array([seen[a:b].any() for a, b in pairwise(corpus.document_offsets.tolist())])
 
-    def select(self, places: Sequence[int] | np.ndarray) -> "Text":
+    def select(self, places: Sequence[int] | np.ndarray) -> Text:
         return Text([self.sentences[at] for at in places], self.tokens)
 
-    def sample(self, count: int, seed: int) -> "Text":
+    def sample(self, count: int, seed: int) -> Text:
         return self.select(np.random.default_rng(seed).permutation(len(self.sentences))[:count])
 
 

@@ -52,7 +52,7 @@ class SenseMap:
         """Of the variance, for the two axes."""
         return (self.variances[:2] / self._total).tolist()
 
-    def grouped(self, count: int | None) -> "SenseMap":
+    def grouped(self, count: int | None) -> SenseMap:
         groups = groups_of(self.components, count)
         return dataclasses.replace(self, groups=groups, names=telling_words(self.contexts, groups))
 

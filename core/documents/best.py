@@ -52,7 +52,7 @@ class BestMatch:
         """Terms in the latent space. The rarest of a large corpus are 0 there."""
         return self._vectors[self._rows[columns]]
 
-    def rank(self, query: Query, top: int) -> "BestResults":
+    def rank(self, query: Query, top: int) -> BestResults:
         columns, factors = query.columns, query.counts / max(query.counts.sum(), 1)
         scores, matched, scales = self._score(columns, factors)
         first = [hit.document for hit in top_hits(scores, matched, _FEEDBACK_DOCUMENTS)]

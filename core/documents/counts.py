@@ -25,7 +25,7 @@ _TOKENS_PER_BATCH = 1_000_000
 class Counts:
     corpus: Corpus
     terms: Terms
-    matrix: "csr_array"  # documents by terms, with sorted rows
+    matrix: csr_array  # documents by terms, with sorted rows
     df: np.ndarray
     lengths: np.ndarray  # each document's words, stop words aside, be they terms or not
 
@@ -97,7 +97,7 @@ def _within_limits(df: np.ndarray, documents: int, settings: TermSettings) -> np
 
 def _count_pairs(
     corpus: Corpus, words: Words, lengths: np.ndarray, progress: Progress
-) -> tuple[np.ndarray, "csr_array"]:
+) -> tuple[np.ndarray, csr_array]:
     """As in scikit-learn, a pair may span what was left out, but not two documents."""
     ids = words.of_type[corpus.ids]
     keys = pair_keys(np.append(ids[ids >= 0], np.int32(-1)))
@@ -113,7 +113,7 @@ def _count_pairs(
 
 def _tally(
     ids: np.ndarray, table: np.ndarray, documents: np.ndarray, size: int, progress: Progress
-) -> "csr_array":
+) -> csr_array:
     import scipy.sparse
 
     parts = progress.map(

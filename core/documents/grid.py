@@ -25,7 +25,7 @@ _TABLES, _MOST_CELLS = (".csv", ".xlsx"), 2_000_000
 @dataclass(frozen=True, eq=False)
 class Grid:
     weights: TermWeights
-    matrix: "csr_array"
+    matrix: csr_array
     tokens: np.ndarray | None  # for one-hot words, each row's place in the corpus
     filled: int  # cells that are not 0
     largest: float  # in size

@@ -26,7 +26,7 @@ class Space(NamedTuple):
 
 
 def main_directions(
-    matrix: "csr_array", size: int, progress: Progress, centred: bool = False
+    matrix: csr_array, size: int, progress: Progress, centred: bool = False
 ) -> Space:
     """A truncated SVD, by randomised subspace iteration. If `centred`, it is a PCA."""
     import scipy.linalg

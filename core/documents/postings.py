@@ -18,7 +18,7 @@ class Hit(NamedTuple):
     score: float
 
 
-def add_columns(matrix: "csc_array", columns: np.ndarray, factors: np.ndarray) -> np.ndarray:
+def add_columns(matrix: csc_array, columns: np.ndarray, factors: np.ndarray) -> np.ndarray:
     """Each document's score."""
     arrays = matrix.indptr, matrix.indices, matrix.data
     return _add(*arrays, columns.astype(np.int64), factors.astype(np.float64), matrix.shape[0])

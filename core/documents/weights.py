@@ -29,7 +29,7 @@ class TermWeights:
     settings: DocumentSettings
     idf: np.ndarray
     norms: np.ndarray  # √Σ (TF × IDF)² of each document
-    matrix: "csr_array"
+    matrix: csr_array
 
     @property
     def corpus(self) -> Corpus:
@@ -40,18 +40,18 @@ class TermWeights:
         return self.counts.terms
 
     @functools.cached_property
-    def unit(self) -> "csr_array":
+    def unit(self) -> csr_array:
         """The rows at length 1. A row of zeros stays so."""
         if self.settings.normalised:
             return self.matrix
         return _like(self.matrix, _scaled(self.matrix.data, self.norms, self.matrix.indptr))
 
     @functools.cached_property
-    def unit_by_term(self) -> "csc_array":
+    def unit_by_term(self) -> csc_array:
         return self.unit.tocsc()
 
     @functools.cached_property
-    def by_term(self) -> "csc_array":
+    def by_term(self) -> csc_array:
         return self.matrix.tocsc()
 
     def tf(self, count: Any, length: Any) -> Any:
@@ -59,12 +59,12 @@ class TermWeights:
         return _tf(self.counts, self.settings, count, length)
 
 
-def row_of(matrix: "csr_array", document: int) -> slice:
+def row_of(matrix: csr_array, document: int) -> slice:
     """Where a row lies in `data` and `indices`."""
     return slice(*matrix.indptr[document : document + 2])
 
 
-def values_at(matrix: "csr_array", document: int, columns: np.ndarray) -> np.ndarray:
+def values_at(matrix: csr_array, document: int, columns: np.ndarray) -> np.ndarray:
     """Some cells of one row."""
     row = row_of(matrix, document)
     places = np.searchsorted(matrix.indices[row], columns)
@@ -108,5 +108,5 @@ def _scaled(weights: np.ndarray, norms: np.ndarray, offsets: np.ndarray) -> np.n
     return np.divide(weights, divisors, out=divisors)
 
 
-def _like(matrix: "csr_array", data: np.ndarray) -> "csr_array":
+def _like(matrix: csr_array, data: np.ndarray) -> csr_array:
     return type(matrix)((data, matrix.indices, matrix.indptr), matrix.shape)

@@ -24,12 +24,12 @@ class Chart(NamedTuple):
     layout: Layout
     groups: Groups | None = None
 
-    def coloured(self, vectors: WordVectors, by: str, progress: Progress) -> "Chart":
+    def coloured(self, vectors: WordVectors, by: str, progress: Progress) -> Chart:
         if by == "cluster":
             return Chart(self.layout, clusters(vectors, self.layout.rows, progress))
         return Chart(self.layout, bands(vectors, self.layout.rows) if by else None)
 
-    def including(self, rows: Rows) -> "Chart":
+    def including(self, rows: Rows) -> Chart:
         """The words that it lacked are in no group."""
         layout, groups = self.layout.including(rows), self.groups
         if groups:

@@ -24,7 +24,7 @@ class Layout:
     explain: Callable[[], Explanation]
     explain_word: Callable[[int], Explanation] | None = None
 
-    def including(self, rows: Rows) -> "Layout":
+    def including(self, rows: Rows) -> Layout:
         """With those of these words that it lacks, at its end."""
         new = np.setdiff1d(np.array(rows, np.int64), self.rows)
         if not len(new):

@@ -166,7 +166,7 @@ class EmbeddingSettings(Settings):
         cells = min(self.reach * tokens, words * words)
         return 16 * tokens + 300 * types + 8 * cells + 24 * words * (self.dim + 40) + 60_000_000
 
-    def fitted(self, tokens: int, words: int) -> "EmbeddingSettings":
+    def fitted(self, tokens: int, words: int) -> EmbeddingSettings:
         """With the automatic values chosen for a text and a vocabulary of these sizes."""
         epochs = min(max(round((_TOKENS_TO_SEE / tokens) ** 0.6 * 2.5), 3), 200)
         subsample = min(max(round(5 / tokens, 4), 0.001), 1)  # a short text has no words to spare

@@ -30,7 +30,7 @@ def examples_of(sighting: Sighting, method: str) -> list[Example]:
     return [Example(context, sighting.row)] * bool(context)
 
 
-def traces_of(model: EmbeddingModel, examples: list[Example]) -> list["Trace"]:
+def traces_of(model: EmbeddingModel, examples: list[Example]) -> list[Trace]:
     """Each has its own negative samples, which are the same each time."""
     settings, counts = model.record.settings, model.vectors.vocabulary.counts
     paths, chances = paths_for(settings.objective, counts), noise_probabilities(counts)
@@ -43,7 +43,7 @@ def traces_of(model: EmbeddingModel, examples: list[Example]) -> list["Trace"]:
     return [trace(model, example, paths, noise(example)) for example in examples]
 
 
-def trace(model: EmbeddingModel, example: Example, paths: Paths, noise: np.ndarray) -> "Trace":
+def trace(model: EmbeddingModel, example: Example, paths: Paths, noise: np.ndarray) -> Trace:
     if not len(paths.turns):
         rows = np.arange(len(model.vectors))
         return Trace(model, example, rows, (rows == example.target).astype(float))

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,6 @@ from core.embeddings.vectors import WordVectors
 from core.messages import msg
 from core.progress import Progress
 from core.text.vocabulary import Vocabulary
-
-Piece = TypeVar("Piece")
 
 LIVE_WORDS = 1000
 _LANES = 8  # as in `simd`, which cannot be imported without Numba
@@ -55,7 +53,7 @@ class Monitor:
         self.progress = self.progress.part(done, 1)
         self.progress.update(0, msg("Training"))
 
-    def run(
+    def run[Piece](
         self,
         work: Callable[[Piece], tuple[float, float]],
         pieces: Iterable[Piece],

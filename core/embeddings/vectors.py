@@ -124,7 +124,7 @@ class EmbeddingModel:
         """Whether it is a network, with both its matrices."""
         return self.record.settings.predicts and len(self.contexts) > 0
 
-    def of_contexts(self) -> "EmbeddingModel":
+    def of_contexts(self) -> EmbeddingModel:
         """The second matrix as vectors of their own."""
         if not len(self.contexts):
             raise UserError(msg("These vectors came without a second matrix."))

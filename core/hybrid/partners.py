@@ -1,7 +1,7 @@
 """Which other models to offer beside one, for comparing and for mixing."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from core.lm.protocol import LanguageModel
 from core.ngram.backoff import BackoffModel
@@ -12,10 +12,7 @@ class _Entry(Protocol):
     def model(self) -> Any: ...
 
 
-Entry = TypeVar("Entry", bound=_Entry)
-
-
-def partners(model: Any, entries: Sequence[Entry]) -> list[Entry]:
+def partners[Entry: _Entry](model: Any, entries: Sequence[Entry]) -> list[Entry]:
     """The other language models. First come the latest n-gram models of the same text and unit."""
 
     def distance(entry: Entry) -> tuple[bool, bool, bool]:

@@ -26,7 +26,7 @@ class _Path:
     ids: list[int] = field(compare=False)
 
 
-def spell_words(model: "SymbolModel", state: State, prefix: str, top: int) -> list[Suggestion]:
+def spell_words(model: SymbolModel, state: State, prefix: str, top: int) -> list[Suggestion]:
     """A sign is a word at once. Chinese goes on while one character is more likely than not."""
     vocabulary = model.symbols.vocabulary
     if not all(character in vocabulary for character in prefix):
@@ -53,7 +53,7 @@ def spell_words(model: "SymbolModel", state: State, prefix: str, top: int) -> li
     return found
 
 
-def _extensions(model: "SymbolModel", path: _Path, count: int) -> list[_Path]:
+def _extensions(model: SymbolModel, path: _Path, count: int) -> list[_Path]:
     after = model.advance_ids(path.before, path.ids) if path.ids else path.before
     characters = model.symbols.vocabulary.words
     probabilities = model.distribution(after)[: len(characters)]

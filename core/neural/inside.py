@@ -21,7 +21,7 @@ _MOST_TOKENS = 64
 _DISTANCE, _RUNS = 40, 96
 
 
-def _read(model: "NeuralModel", text: str) -> tuple[list[int], list[str]]:
+def _read(model: NeuralModel, text: str) -> tuple[list[int], list[str]]:
     """The ids and names of a text's last tokens, after the boundary that starts it."""
     symbols = model.symbols
     ids = [i for word in words_of(model, text) for i in symbols.encode(word)[0]][-_MOST_TOKENS:]
@@ -58,7 +58,7 @@ class Influence:
         return Explanation(title, bits, steps, notes=(note,))
 
 
-def influence(model: "NeuralModel", text: str, word: str = "") -> Influence:
+def influence(model: NeuralModel, text: str, word: str = "") -> Influence:
     """On the first token of `word`, or else on the likeliest next token."""
     from core.neural.probes import without_each
 
@@ -107,7 +107,7 @@ class Attention:
         )
 
 
-def attention(model: "NeuralModel", text: str) -> Attention:
+def attention(model: NeuralModel, text: str) -> Attention:
     from core.neural.probes import attention_weights
 
     ids, names = _read(model, text)
@@ -147,7 +147,7 @@ class Reach:
         return Explanation(msg("Gradient of “{name}”", name=self.name), share, steps, notes=(note,))
 
 
-def reach(name: str, model: "NeuralModel", text: Corpus, progress: Progress) -> Reach:
+def reach(name: str, model: NeuralModel, text: Corpus, progress: Progress) -> Reach:
     from core.neural.probes import gradient_lengths
     from core.neural.running_text import validation_sample
 

@@ -216,7 +216,7 @@ class InterpolatedModel(BackoffModel):
         return False
 
     @classmethod
-    def of(cls, model: BackoffModel) -> "InterpolatedModel":
+    def of(cls, model: BackoffModel) -> InterpolatedModel:
         trie = Trie(model.trie.levels, model.trie.words, model.trie.children)
         return cls(model.symbols, trie, model.shares, model.weights)
 

@@ -52,7 +52,7 @@ class Counts(Trie):
         """V. Without sentence marks there is no unknown word either."""
         return self.symbols - (0 if self.marked else 2)
 
-    def cut(self, order: int) -> "Counts":
+    def cut(self, order: int) -> Counts:
         """The counts of a lower order, which share these arrays."""
         inner, end = self.levels[order : order + 2]
         return Counts(

@@ -78,7 +78,7 @@ class NgramModel(BackoffModel):
     @classmethod
     def from_arrays(
         cls, record: Record[NgramSettings], arrays: Mapping[str, np.ndarray]
-    ) -> "NgramModel":
+    ) -> NgramModel:
         settings = record.settings
         parts = cls.parts(Reading(record.tokens, settings.view, settings.unit), arrays, Counts)
         model = (TextbookModel if settings.textbook else NgramModel)(*parts, record)

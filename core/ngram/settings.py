@@ -118,7 +118,7 @@ class NgramSettings(LanguageModelSettings):
         """With nothing of the smoothing set by hand."""
         return dataclasses.replace(self, k=None, discount=None, weights=())
 
-    def counts_like(self, other: "NgramSettings") -> bool:
+    def counts_like(self, other: NgramSettings) -> bool:
         """Whether the two count the same n-grams, up to the lower of their orders."""
         return len({(s.unit, s.view, s.textbook, s.cut) for s in (self, other)}) == 1
 

@@ -193,7 +193,7 @@ class WeightTuner(Tuner):
 
     def knobs(self, values: Parameters) -> list[Knob]:
         labels = [msg("1 / V"), *(msg("Order {order}", order=n) for n in range(1, len(values)))]
-        return list(map(Knob, labels, values, values))
+        return list(map(Knob, labels, values, values, strict=True))
 
     def moved(self, values: Parameters, knob: int, position: float) -> list[float]:
         """The other weights make room, in proportion."""

@@ -35,7 +35,7 @@ class CausalModel(Pretrained):
     evidence = 10**9  # at least; a model's files do not say
 
     @functools.cached_property
-    def _reader(self) -> "Reader":
+    def _reader(self) -> Reader:
         network = self.network  # first, since it says so if the optional packages are missing
         from core.pretrained.reader import Reader
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def explain_word(
-    word: str, move: Move, texts: Sequence[str], factors: "Factors", context: int
+    word: str, move: Move, texts: Sequence[str], factors: Factors, context: int
 ) -> Explanation:
     """`texts` are those of the move's pieces, and `context` is how many came before."""
     if move.ends:

@@ -30,7 +30,7 @@ def no_safe_weights(name: object) -> UserError:
 def read_json(path: Path) -> dict[str, Any]:
     try:
         return {**json.loads(path.read_bytes())}
-    except (TypeError, ValueError, RecursionError):
+    except TypeError, ValueError, RecursionError:
         raise UserError(msg("{path} is damaged.", path=path)) from None
 
 

@@ -161,7 +161,7 @@ def _plain_errors(name: str) -> Iterator[None]:
         if status not in (401, 403, 404):
             reason = msg("The hub answered with the error {status}. Try later.", status=status)
         raise UserError(reason) from None
-    except (httpx.HTTPError, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError):
+    except httpx.HTTPError, errors.OfflineModeIsEnabled, errors.LocalEntryNotFoundError:
         raise UserError(
             msg(
                 "The Hugging Face hub cannot be reached. Check the connection, or copy the folder "

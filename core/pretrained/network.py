@@ -13,7 +13,6 @@ from torch import Tensor
 
 from core.memory import available_memory, gigabytes
 from core.messages import UserError, msg
-from core.neural.threads import set_threads
 from core.pretrained import folder as folders
 from core.pretrained.folder import Role
 from core.pretrained.pieces import Pieces
@@ -71,7 +70,7 @@ class Network:
 
         Each row will have a copy of so many `cached` pieces.
         """
-        set_threads(progress.threads)
+        torch.set_num_threads(progress.threads)
         order = sorted(range(len(rows)), key=lambda row: -len(rows[row]))
         done = 0
         while done < len(rows):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from core.pretrained.network import Network
 
 
-def load_network(folder: Path) -> "Network":
+def load_network(folder: Path) -> Network:
     extra.require()
     from core.pretrained.network import Network
 
@@ -27,7 +27,7 @@ def load_network(folder: Path) -> "Network":
 class Pretrained:
     """It opens with its project, even where the weights or the optional packages are missing."""
 
-    def __init__(self, record: Record[Any], network: "Network | None" = None) -> None:
+    def __init__(self, record: Record[Any], network: Network | None = None) -> None:
         self.record, self._network = record, network
         self.role = Role[record.facts["role"]]
         self.parameters = int(record.facts["parameters"])
@@ -55,7 +55,7 @@ class Pretrained:
         return self._network is not None or hub.is_here(self.source)
 
     @property
-    def network(self) -> "Network":
+    def network(self) -> Network:
         with self._loading:
             if self._network is None:
                 self._network = load_network(hub.locate(self.source))

@@ -28,7 +28,7 @@ class _Path(NamedTuple):
     text: str
 
 
-def likeliest_words(reader: "Reader", place: Place, prefix: str, top: int) -> list[Suggestion]:
+def likeliest_words(reader: Reader, place: Place, prefix: str, top: int) -> list[Suggestion]:
     words, width = reader.words, top + _SPARE_PATHS
     opening = words.space(place, prefix) + prefix if prefix else ""
     first = reader.next_piece(place.ids)

@@ -64,7 +64,7 @@ def load_corpus_file(path: Path, name: str) -> Corpus:
             **{field: arrays[field] for field in _ARRAYS},
         )
         _check(corpus)
-    except (KeyError, IndexError, TypeError, ValueError, UserError):
+    except KeyError, IndexError, TypeError, ValueError, UserError:
         raise damaged(path) from None
     return corpus
 

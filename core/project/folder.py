@@ -158,7 +158,7 @@ def open_project(folder: Path, progress: Progress) -> Project:
     except FileNotFoundError as error:
         reason = msg("The project is not whole: {path} is missing.", path=error.filename)
         raise UserError(reason) from None
-    except (LookupError, TypeError, ValueError, RecursionError):
+    except LookupError, TypeError, ValueError, RecursionError:
         reason = msg("{path} is not a Wordbench project, or it is damaged.", path=folder)
         raise UserError(reason) from None
 
@@ -220,7 +220,7 @@ def _has_our_index(folder: Path) -> bool:
         return {"format", "corpora", "editor_text"} <= set(
             json.loads((folder / INDEX).read_bytes())
         )
-    except (OSError, TypeError, ValueError, RecursionError):
+    except OSError, TypeError, ValueError, RecursionError:
         return False
 
 

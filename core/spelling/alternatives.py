@@ -25,7 +25,7 @@ class Alternatives:
         log_channel: np.ndarray,
         promise: np.ndarray,
         most: int,
-    ) -> "Alternatives":
+    ) -> Alternatives:
         """Of the pairs (typed, meant), each typed word keeps its `most` promising."""
         order = np.lexsort((-promise, pairs[:, 0]))
         typed = pairs[order, 0]
@@ -45,7 +45,7 @@ class Alternatives:
         return tables | {"words": pack(self.words)}
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Alternatives":
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Alternatives:
         return cls(
             unpack(arrays["words"]), arrays["offsets"], arrays["meant"], arrays["log_channel"]
         )

@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -16,12 +16,11 @@ from core.storage.arrays import load_arrays, save_arrays
 
 Arrays = dict[str, np.ndarray]
 Parts = Mapping[str, Arrays]
-Made = TypeVar("Made")
 
 _in_use: WeakValueDictionary[Path, Any] = WeakValueDictionary()  # so that all users share one copy
 
 
-def cached(
+def cached[Made](
     folder: Path,
     name: str,
     recipe: Sequence[str | bytes],

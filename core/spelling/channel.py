@@ -37,7 +37,7 @@ class Channel:
     weights: np.ndarray
 
     @classmethod
-    def load(cls, pronunciations: Mapping[str, str]) -> "Channel":
+    def load(cls, pronunciations: Mapping[str, str]) -> Channel:
         rules = load_arrays(TABLE)[1]
         sounds = Sounds.from_rules(rules, pronunciations)
         return cls(Edits.from_rules(rules), sounds, rules["weights"])

@@ -40,7 +40,7 @@ def dictionary_of(source: WordList, progress: Progress) -> Dictionary:
         for form, suggestable in hunspell_forms(hunspell, progress):
             if suggestable and len(suggested) < _MOST_FORMS and form.strip():
                 suggested.setdefault(form.lower(), form)
-    except (ValueError, LookupError, TypeError, AttributeError, StopIteration, re.error):
+    except ValueError, LookupError, TypeError, AttributeError, StopIteration, re.error:
         reason = msg("The affix file of “{name}” is not in Hunspell's format.", name=source.name)
         raise UserError(reason) from None
     lexicon = Lexicon(list(suggested.values()), _log_priors(list(suggested), source.name))

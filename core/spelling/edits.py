@@ -36,7 +36,7 @@ class Edits:
     costs: np.ndarray
 
     @classmethod
-    def from_rules(cls, rules: Mapping[str, np.ndarray]) -> "Edits":
+    def from_rules(cls, rules: Mapping[str, np.ndarray]) -> Edits:
         single = np.arange(32)  # nothing, or one character
         indices = []
         for codes in (rules["typed"], rules["meant"]):

@@ -78,7 +78,7 @@ class Finding:
     traditional: bool = False
 
     @classmethod
-    def at(cls, tokens: Tokens, first: int, end: int, kind: Kind, *options: Candidate) -> "Finding":
+    def at(cls, tokens: Tokens, first: int, end: int, kind: Kind, *options: Candidate) -> Finding:
         start, stop = tokens.span(first, end)
         context = tokens.before(first, _WORDS_BEFORE), tokens.after(end - 1, _WORDS_AFTER)
         return cls(start, stop, tokens.text[start:stop], kind, *context, options or None)
@@ -114,7 +114,7 @@ class Finding:
     def fix(self) -> str:
         return self.text_of(self.suggestions[0]) if self.suggestions else ""
 
-    def moved(self, by: int, **style: bool) -> "Finding":
+    def moved(self, by: int, **style: bool) -> Finding:
         twin = object.__new__(Finding)  # far faster than `replace`, and a book has thousands
         vars(twin).update(vars(self), start=self.start + by, end=self.end + by, **style)
         return twin

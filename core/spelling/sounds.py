@@ -44,7 +44,7 @@ class Sounds:
     pronunciations: Mapping[str, str]  # of words in lower case; several are separated by spaces
 
     @classmethod
-    def from_rules(cls, rules: Mapping[str, np.ndarray], said: Mapping[str, str]) -> "Sounds":
+    def from_rules(cls, rules: Mapping[str, np.ndarray], said: Mapping[str, str]) -> Sounds:
         table = np.tile(UNSEEN.astype(np.float32), (2 * len(PHONES), 1))
         table[rules["phones"], rules["chunks"]] = np.exp(-COST_UNIT * rules["chunk_costs"])
         return cls(table, said)

@@ -151,7 +151,7 @@ class Speller:
         corrected = (one for batch in parts for one in batch)
         return [next(corrected) if waits(one) else one for one in findings]
 
-    def warmed(self, progress: Progress) -> "Speller":
+    def warmed(self, progress: Progress) -> Speller:
         """With its indexes built and its kernels compiled, so that no writer waits for those."""
         self.correct(self.check("An exampel is is hear.", progress), progress)
         return self

@@ -31,7 +31,7 @@ class Tokens:
     limits: np.ndarray  # and the first after it that may not
 
     @classmethod
-    def of(cls, text: str) -> "Tokens":
+    def of(cls, text: str) -> Tokens:
         """Only a blank line, and no other line break, ends a sentence."""
         corpus = corpus_of(text.replace("\n", " ").replace("\0", "\n"))
         pieces = Pieces.of([word if HAN.match(word) else (word,) for word in corpus.types])

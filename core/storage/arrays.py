@@ -55,7 +55,7 @@ def load_arrays(path: Path, mapped: bool = True) -> tuple[dict[str, Any], dict[s
             with safetensors.safe_open(path, "numpy") as checked:
                 record = json.loads(checked.metadata()[_KEY])
             too_new = record["format"] > FORMAT_VERSION
-        except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
+        except safetensors.SafetensorError, KeyError, TypeError, ValueError:
             raise damaged(path) from None
         if too_new:
             raise newer(path)

@@ -75,7 +75,7 @@ class Associations:
     def elsewhere(self) -> np.ndarray:
         return self.overall - self.observed
 
-    def ranked(self, measure: str) -> "Associations":
+    def ranked(self, measure: str) -> Associations:
         order = np.argsort(-self.scores[measure], kind="stable")
         columns = self.observed[order], self.places[order], self.overall[order]
         ranked = Associations(lambda row: self.name(order[row]), self.part, *columns, self.total)

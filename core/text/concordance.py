@@ -68,7 +68,7 @@ class Hits:
         start, end = (len(self._text(origin, at[hit])) for at in (self.starts, self.ends))
         return page._replace(marks=[Mark(start, min(end, len(page.text)), 0, 1)])
 
-    def sorted_by(self, side: str, progress: Progress) -> "Hits":
+    def sorted_by(self, side: str, progress: Progress) -> Hits:
         """Alphabetically by the words to the `left`, nearest first, or to the `right`."""
         corpus = self.corpus
         documents = corpus.documents_of(self.first_tokens)
@@ -84,7 +84,7 @@ class Hits:
             order = order[np.argsort(keys[order], kind="stable")]
         return self.picked(order)
 
-    def picked(self, which: np.ndarray) -> "Hits":
+    def picked(self, which: np.ndarray) -> Hits:
         columns = (getattr(self, field.name)[which] for field in dataclasses.fields(self)[1:])
         return Hits(self.corpus, *columns)
 

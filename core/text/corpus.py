@@ -157,17 +157,17 @@ class Corpus:
         for (first, end), form in zip(pairwise(offsets.tolist()), chinese, strict=True):
             yield forms[form][self.ids[first:end]].tolist()
 
-    def warmed(self) -> "Corpus":
+    def warmed(self) -> Corpus:
         """With what the window will ask of it worked out now, on a job's thread."""
         _ = self.type_count, self.fingerprint
         return self
 
-    def renamed(self, name: str) -> "Corpus":
+    def renamed(self, name: str) -> Corpus:
         twin = copy.copy(self)  # it shares the arrays, and all that has been worked out
         object.__setattr__(twin, "name", name)
         return twin
 
-    def bare(self) -> "Corpus":
+    def bare(self) -> Corpus:
         """Only its tokens, for a job that needs the memory more than the original text."""
         return dataclasses.replace(self, text=self.text[:0].copy(), starts=self.starts[:0].copy())
 
@@ -215,7 +215,7 @@ class Corpus:
         # A Chinese word that was wrapped is longer in the text, and may be cut short here.
         return data.tobytes().decode(errors="ignore"), tokens
 
-    def select(self, sentences: np.ndarray) -> "Corpus":
+    def select(self, sentences: np.ndarray) -> Corpus:
         """Only the sentences that a mask picks. Documents keep their numbers, and may be empty."""
         lengths = np.diff(self.sentence_offsets)
         tokens = _spread(sentences, self.sentence_offsets)

@@ -64,7 +64,7 @@ def _rebuilt(corpus: Corpus, batches: Iterable[Batch], progress: Progress) -> Co
 
 def _batches(corpus: Corpus, documents: np.ndarray | None = None) -> Iterator[Batch]:
     """Its texts, by origin. With a mask, texts and files that lose all documents are left out."""
-    sources, text = corpus.sources, memoryview(corpus.text)  # type: ignore[arg-type]
+    sources, text = corpus.sources, memoryview(corpus.text)
     spans: dict[int, list[tuple[int, int]]] = {}
     if documents is None:
         spans = {i: [(a, b - 1)] for i, (a, b) in enumerate(pairwise(sources.offsets.tolist()))}

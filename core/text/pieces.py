@@ -46,13 +46,13 @@ class Pieces:
     offsets: np.ndarray
 
     @classmethod
-    def of(cls, pieces: Sequence[Sequence[str]]) -> "Pieces":
+    def of(cls, pieces: Sequence[Sequence[str]]) -> Pieces:
         index: dict[str, int] = {}
         ids = [index.setdefault(piece, len(index)) for piece in chain.from_iterable(pieces)]
         return cls(list(index), np.array(ids, np.int32), offsets_of(list(map(len, pieces))))
 
     @classmethod
-    def of_words(cls, words: list[str]) -> "Pieces":
+    def of_words(cls, words: list[str]) -> Pieces:
         """Each old type becomes one word, or nothing if that is empty."""
         text = np.frombuffer(bytearray("\n".join([*words, ""]).encode()), np.uint8)
         ends = np.flatnonzero(text == 10).astype(np.uint32)
@@ -73,7 +73,7 @@ class Pieces:
         ids[self.lengths > 0] = self.ids
         return ids
 
-    def by_count(self, old_counts: np.ndarray) -> tuple["Pieces", np.ndarray]:
+    def by_count(self, old_counts: np.ndarray) -> tuple[Pieces, np.ndarray]:
         """The same with the new types numbered commonest first, and their counts."""
         weights = np.repeat(old_counts, self.lengths)
         counts = np.bincount(self.ids, weights, len(self.types)).astype(np.int64)

@@ -56,7 +56,7 @@ def scan_text(text: np.ndarray, settings: TokenSettings, progress: Progress) -> 
         sizes.append((len(chunk[0]), len(chunk[-1])))
         for buffer, column in zip(buffers, chunk, strict=True):
             buffer += column.data
-    ids, starts, gaps, *spans = map(np.frombuffer, buffers, _COLUMNS)
+    ids, starts, gaps, *spans = map(np.frombuffer, buffers, _COLUMNS, strict=True)
     merged, firsts = scan.intern(text, *spans)
     first_token = first_type = 0
     for tokens, types in sizes:

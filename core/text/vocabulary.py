@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import batched
 from typing import Self
 
 import numpy as np
@@ -50,7 +51,7 @@ class Vocabulary:
             ids = ids[data[starts[ids] + at] == byte]
         return ids
 
-    def cut(self, min_count: int = 1, max_size: int | None = None) -> "Vocabulary":
+    def cut(self, min_count: int = 1, max_size: int | None = None) -> Vocabulary:
         """The commonest words, which keep their ids. It is an error if none is left."""
         size = min(size_at(self.counts, min_count), max_size or len(self))
         return Vocabulary(self.words[:size], self.counts[:size], self.usual[:size])
@@ -63,7 +64,7 @@ class Vocabulary:
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Vocabulary":
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Vocabulary:
         packed, spelt = arrays["vocabulary.words"], arrays["vocabulary.usual"]
         words = unpack(packed)
         usual = words if np.array_equal(packed, spelt) else unpack(spelt)
@@ -89,7 +90,7 @@ def size_at(counts: np.ndarray, min_count: int) -> int:
 
 def pack(words: list[str]) -> np.ndarray:
     """Words as UTF-8, each followed by a line feed, which no word contains."""
-    parts = (words[at : at + _PACKED_AT_ONCE] for at in range(0, len(words), _PACKED_AT_ONCE))
+    parts = batched(words, _PACKED_AT_ONCE, strict=False)
     return np.frombuffer(b"".join("\n".join([*part, ""]).encode() for part in parts), np.uint8)
 
 

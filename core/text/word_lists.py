@@ -27,7 +27,7 @@ class WordList:
         save_arrays(path, {"name": self.name}, arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "WordList":
+    def load(cls, path: Path) -> WordList:
         record, arrays = load_arrays(path)
         texts = {name: array.tobytes().decode() for name, array in arrays.items()}
         return cls(str(record["name"]), texts["words"], texts.get("affixes"), path.stem)

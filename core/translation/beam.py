@@ -76,4 +76,6 @@ def search(
 
 
 def _paths(paths: np.ndarray, sums: np.ndarray, chosen: np.ndarray) -> list[Path]:
-    return list(map(Path, map(tuple, paths[chosen, 1:].tolist()), sums[chosen].tolist()))
+    return list(
+        map(Path, map(tuple, paths[chosen, 1:].tolist()), sums[chosen].tolist(), strict=True)
+    )

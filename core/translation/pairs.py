@@ -30,7 +30,7 @@ class Pairs:
         text = "\n".join([*self.sources, *self.targets])
         return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
-    def select(self, mask: np.ndarray) -> "Pairs":
+    def select(self, mask: np.ndarray) -> Pairs:
         kept = np.flatnonzero(mask).tolist()
         return Pairs(self.name, [self.sources[i] for i in kept], [self.targets[i] for i in kept])
 

@@ -21,7 +21,7 @@ class Band(NamedTuple):
     shortest: int
     longest: int
     length: float  # the mean, in words or Chinese characters
-    quality: "Quality"
+    quality: Quality
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Quality:
     chinese: bool  # whether the targets are, so that BLEU counts characters
 
     @classmethod
-    def of(cls, pairs: Pairs, outputs: Sequence[str]) -> "Quality":
+    def of(cls, pairs: Pairs, outputs: Sequence[str]) -> Quality:
         return cls(pairs, outputs, is_chinese(pairs.targets))
 
     @functools.cached_property
@@ -56,12 +56,12 @@ class Quality:
             bands.append(Band(int(lengths[own].min()), high, float(lengths[own].mean()), quality))
         return bands
 
-    def of_one(self, at: int) -> "Quality":
+    def of_one(self, at: int) -> Quality:
         return Quality(
             self.pairs.select(np.arange(len(self.pairs)) == at), [self.outputs[at]], self.chinese
         )
 
-    def worked_out(self) -> "Quality":
+    def worked_out(self) -> Quality:
         """So that no figure is left for the window's thread."""
         _ = self.bleu, self.chrf, [band.quality.bleu for band in self.bands]
         return self

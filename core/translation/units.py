@@ -37,7 +37,7 @@ class Units:
             raise ValueError("the pieces are damaged") from error
 
     @classmethod
-    def learn(cls, sentences: Sequence[str], unit: str, size: int | None) -> "Units":
+    def learn(cls, sentences: Sequence[str], unit: str, size: int | None) -> Units:
         """More text earns more subwords. Every character that it has is a piece."""
         studied, file = list(sentences[:: len(sentences) // _MOST_STUDIED + 1]), io.BytesIO()
         chinese, letters = is_chinese(studied), set("".join(sentences))

@@ -1,21 +1,20 @@
 """Tabs that make something from the corpus with one main button."""
 
-from typing import Generic
-
 from PySide6.QtWidgets import QWidget
 
 from app.i18n import shown, tr
 from app.window.jobs import Lane
 from app.window.tabs.base import Tab
-from app.window.widgets.form import AnySettings, SettingsForm
+from app.window.widgets.form import SettingsForm
 from app.window.widgets.placeholder import Placeholder
 from app.window.widgets.text import ElidedLabel, Label, button
 from app.window.workspace import Workspace
 from core.messages import Message
 from core.project.project import CorpusEntry
+from core.settings import Settings
 
 
-class DerivedTab(Tab, Generic[AnySettings]):
+class DerivedTab[AnySettings: Settings](Tab):
     """Its results say what made them, in `origin`, and carry notes."""
 
     about: Message

@@ -6,7 +6,6 @@ from app.i18n import tr
 from app.window.jobs import Lane, Task
 from app.window.tabs.models import ModelTab
 from app.window.widgets.cards import Card
-from app.window.widgets.form import AnySettings
 from app.window.widgets.next_words import NextWords
 from app.window.widgets.text import button
 from app.window.workspace import Workspace
@@ -15,9 +14,10 @@ from core.lm.held_out import Measured, measure, overlap_notes
 from core.lm.perplexity import NO_PERPLEXITY
 from core.messages import Message, msg
 from core.project.project import CorpusEntry, ModelEntry
+from core.settings import Settings
 
 
-class LanguageModelTab(ModelTab[AnySettings]):
+class LanguageModelTab[AnySettings: Settings](ModelTab[AnySettings]):
     next_words_page = NextWords
 
     def __init__(self, workspace: Workspace, defaults: AnySettings) -> None:

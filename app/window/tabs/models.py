@@ -10,7 +10,7 @@ from app.window.jobs import Lane, Receiver
 from app.window.tabs.derived import DerivedTab
 from app.window.widgets import dialogs
 from app.window.widgets.choice import Choice
-from app.window.widgets.form import AnySettings, summary
+from app.window.widgets.form import summary
 from app.window.widgets.layout import column, row
 from app.window.widgets.pages import Pages
 from app.window.widgets.text import button, menu_button
@@ -20,10 +20,11 @@ from core.embeddings.files.write import files_for
 from core.messages import Message, UserError, msg
 from core.progress import Progress
 from core.project.project import CorpusEntry, ModelEntry
+from core.settings import Settings
 from core.text.settings import TokenSettings
 
 
-class ModelTab(DerivedTab[AnySettings]):
+class ModelTab[AnySettings: Settings](DerivedTab[AnySettings]):
     sections: Pages
     can_stop = False
     other_families: tuple[str, ...] = ()  # of the models that it imports but does not list

@@ -1,7 +1,7 @@
 """A form for any settings, made from their declared fields."""
 
 from collections.abc import Callable, Collection
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
@@ -22,8 +22,6 @@ from app.window.widgets.text import Label
 from core.explanation import number
 from core.settings import Entry, Settings
 
-AnySettings = TypeVar("AnySettings", bound=Settings)
-
 
 class _DecimalBox(QDoubleSpinBox):
     def textFromValue(self, value: float) -> str:
@@ -31,7 +29,7 @@ class _DecimalBox(QDoubleSpinBox):
         return text.rstrip("0").removesuffix(self.locale().decimalPoint())
 
 
-class SettingsForm(QWidget, Generic[AnySettings]):
+class SettingsForm[AnySettings: Settings](QWidget):
     """The main settings, with the rest folded away. A setting with one choice is left out."""
 
     changed = Signal()

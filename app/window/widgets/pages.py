@@ -1,7 +1,6 @@
 """Pages within a tab. Each shows one side of the same subject, such as a corpus or a model."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -14,10 +13,8 @@ from app.window.workspace import Workspace
 from core.explanation import Explanation
 from core.messages import Message
 
-Subject = TypeVar("Subject")
 
-
-class Page(QWidget, Generic[Subject]):
+class Page[Subject](QWidget):
     """It works its contents out only when it is on show."""
 
     title: Message

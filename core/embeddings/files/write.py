@@ -48,7 +48,7 @@ def write_vectors(vectors: WordVectors, path: Path, progress: Progress) -> list[
             vector = vectors.matrix[row].astype("<f4")
             numbers = vector.tobytes() if kind == ".bin" else template % tuple(vector.tolist())
             file.write(b"%b %b\n" % (words[row].encode(), numbers))
-    changed = sum(map(str.__ne__, words, vectors.vocabulary.words))
+    changed = sum(map(str.__ne__, words, vectors.vocabulary.words, strict=True))
     note = plural(
         "The format allows no spaces, so {count:,} word has _ in their place.",
         "The format allows no spaces, so {count:,} words have _ in their place.",

@@ -31,6 +31,6 @@ class Checkpoint:
             done, steps, epoch = float(record["done"]), int(record["steps"]), float(record["epoch"])
             if 0 <= done < 1 and steps > 0:
                 return cls(done, steps, epoch, arrays, str(record["id"]))
-        except (KeyError, TypeError, ValueError):
+        except KeyError, TypeError, ValueError:
             pass
         raise UserError(msg("{path} is not a checkpoint, or it is damaged.", path=path))

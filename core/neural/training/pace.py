@@ -13,7 +13,7 @@ _TRIALS_SHARE = 0.03  # of the time
 _CLEAR_GAIN = 0.8
 
 
-def thread_counts(most: int) -> Generator[int, float, None]:
+def thread_counts(most: int) -> Generator[int, float]:
     """Yields the count for each step, and is sent the seconds that the step took."""
     counts = sorted({most * quarters // 4 or 1 for quarters in range(1, 5)})
     at, stint = len(counts) - 1, _WINDOW

@@ -54,7 +54,7 @@ class TrainingSettings(Settings):
         advanced=True,
     )
 
-    def continued(self, wanted: "TrainingSettings", resuming: bool) -> Self:
+    def continued(self, wanted: TrainingSettings, resuming: bool) -> Self:
         """For more training: the run that was stopped, or else one of the length that is wanted."""
         ours = self.updated({"device": wanted.device})
         if resuming:

@@ -184,7 +184,7 @@ def _stated_reading(comment: bytes) -> Reading:
         record = dict(json.loads(comment))
         settings = ArpaSettings().updated(record)
         return Reading(TokenSettings().updated(record), settings.view, settings.unit)
-    except (ValueError, TypeError, RecursionError):
+    except ValueError, TypeError, RecursionError:
         raise UserError(msg("The comment on how it reads text is damaged.")) from None
 
 

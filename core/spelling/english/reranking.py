@@ -92,7 +92,7 @@ def _scored(
         kept = (*needed, *finding.suggestions[:1])
         return [c for c in candidates if c not in long or c in kept or c.cause is Cause.NONE]
 
-    chosen = list(map(worth_it, findings, gaps))
+    chosen = list(map(worth_it, findings, gaps, strict=True))
     fillings = [
         (gap, finding.text_of(one))
         for finding, gap, some in zip(findings, gaps, chosen, strict=True)

@@ -67,7 +67,11 @@ def test_a_lasso_maps_its_words_by_themselves(user, tab, tmp_path):
         (birds.max(axis=0) + 4).tolist(),
     )
     user.click("Lasso")
-    drag(user, scatter, *map(QPoint, (left, right, right, left), (top, top, bottom, bottom)))
+    drag(
+        user,
+        scatter,
+        *map(QPoint, (left, right, right, left), (top, top, bottom, bottom), strict=True),
+    )
     names = set(map(scatter.dots.name, range(len(scatter.pixels))))
     assert set(BIRDS) <= names and not set(FISH) & names
     user.will_choose(tmp_path / "points.csv")

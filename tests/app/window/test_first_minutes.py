@@ -175,3 +175,19 @@ def test_the_tab_key_goes_down_the_sidebar(user, window, story_folder):
         side = [one for one in chain if tab.sidebar.isAncestorOf(one)]
         heights = [one.mapTo(tab, one.rect().center()).y() // 10 for one in side]
         assert side and chain[: len(side)] == side and heights == sorted(heights), tab.title
+
+
+def test_zoomed_on_a_projector_no_number_or_page_name_is_cut(user, window, story_folder):
+    user.load(story_folder)
+    window.looks.zoom(2)
+    window.resize(1280, 700)
+    user.wait()
+    card, bar = window.corpus.cards[0], window.corpus.sections.tabBar()
+    card.show_value("123,456,789")
+    user.wait()
+    font, text = card.value.fitted()
+    assert text == "123,456,789" and font.pointSizeF() < card.value.font().pointSizeF()
+    for at in range(bar.count()):
+        assert bar.tabRect(at).width() > bar.fontMetrics().horizontalAdvance(bar.tabText(at))
+    window.looks.zoom(0)
+    user.wait()

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialogButtonBox
 from app import i18n
 from app.window.faults import log_path, watch_for_faults
 from app.window.language import apply_language
+from app.window.start import fit_screen
 
 
 def test_a_chosen_language_holds_from_the_next_start(user, window, open_window, qapp, monkeypatch):
@@ -32,3 +33,13 @@ def test_a_fault_is_told_and_logged_and_loses_nothing(user, window, monkeypatch)
     logging.getLogger("app").removeHandler(log)
     log.close()
     assert "Traceback" in log_path().read_text() and window.editor.field.text() == "my work"
+
+
+def test_a_window_whose_foot_would_be_off_the_screen_is_maximised(window):
+    room = window.screen().availableGeometry()
+    window.resize(room.width(), room.height() - 100)
+    fit_screen(window)
+    assert not window.isMaximized()
+    window.resize(room.size())
+    fit_screen(window)
+    assert window.isMaximized()

@@ -110,7 +110,7 @@ class Checker(QObject):
         self.ignored |= {finding.key}
         self.check()
 
-    def findings_of(self, text: str) -> "functools.partial[list[Finding]]":
+    def findings_of(self, text: str) -> functools.partial[list[Finding]]:
         """The work, for another job, of finding and correcting all in a text."""
         assert self.speller
         return functools.partial(

@@ -36,7 +36,7 @@ class View(NamedTuple):
     def scale(self) -> np.ndarray:
         return np.array([self.area.width(), -self.area.height()]) / (self.high - self.low)
 
-    def to_scale(self) -> "View":
+    def to_scale(self) -> View:
         """Widened along one axis, until both have one scale."""
         half = (self.high - self.low) / 2 * np.abs(self.scale) / np.abs(self.scale).min()
         middle = (self.low + self.high) / 2
