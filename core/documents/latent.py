@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from core.basis import orthonormal
 from core.progress import Progress
 from core.text.corpus import count_ids
 from core.text.ranges import batches
@@ -29,8 +30,6 @@ def main_directions(
     matrix: csr_array, size: int, progress: Progress, centred: bool = False
 ) -> Space:
     """A truncated SVD, by randomised subspace iteration. If `centred`, it is a PCA."""
-    import scipy.linalg
-
     chance, documents = np.random.default_rng(0), matrix.shape[0]
     fitted = min(documents, _MOST_DOCUMENTS, documents * _MOST_ENTRIES // max(matrix.nnz, 1))
     fitted = max(fitted, min(documents, size + _SPARE))
@@ -47,8 +46,7 @@ def main_directions(
     for done in range(_ROUNDS):
         progress.update(0.7 * done / _ROUNDS)
         terms = back(block)
-        block = sample @ terms - mean @ terms
-        block = scipy.linalg.qr(block, mode="economic", check_finite=False)[0]
+        block = orthonormal(sample @ terms - mean @ terms)
     # NumPy's lets other threads run meanwhile, and SciPy's does not.
     vectors, values, _ = np.linalg.svd(back(block), full_matrices=False)
     vectors = vectors[:, :size] * (values[:size] > max(1e-4 * values[0], 1e-5))  # past its rank

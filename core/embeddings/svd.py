@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from core.basis import orthonormal
 from core.embeddings.cooccurrence import count_rows, empty_corner
 from core.embeddings.matrix import ppmi
 from core.embeddings.settings import EmbeddingSettings
@@ -33,7 +34,7 @@ def train(
     rounds = 1 if size == words else min(max(_WORK // cost, _FEWEST_ROUNDS), _MOST_ROUNDS)
     image = np.random.default_rng(settings.seed).standard_normal((words, size), np.float32)
     for done in range(rounds):
-        basis = _orthonormal(image)
+        basis = np.ascontiguousarray(orthonormal(image))
         image = _multiply(blocks, basis, progress.part(done / rounds, (done + 1) / rounds))
         values, turn = np.linalg.eigh(basis.T @ image)
         order = np.argsort(-np.abs(values), kind="stable")[:dim]
@@ -73,12 +74,6 @@ def _matrix(
         blocks.append(csr_array(parts, (len(rows.offsets) - 1, len(counts))))
         blocks[-1].eliminate_zeros()
     return blocks, {"counts": corner, "totals": np.append(totals[: len(corner)], totals.sum())}
-
-
-def _orthonormal(vectors: np.ndarray) -> np.ndarray:
-    import scipy.linalg
-
-    return np.ascontiguousarray(scipy.linalg.qr(vectors, mode="economic", check_finite=False)[0])
 
 
 def _multiply(blocks: list[Any], vectors: np.ndarray, progress: Progress) -> np.ndarray:
