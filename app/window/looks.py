@@ -46,13 +46,26 @@ class Looks(QObject):
             self.restyling.start(self._restyled())
 
     def _restyled(self) -> Iterator[bool]:
-        """What is in view changes in one turn, and the thousands of hidden widgets in many."""
-        widgets = [self._window, *self._window.findChildren(QWidget)]  # parents come first
+        """What is in view is styled, laid out and painted, a turn each. The rest takes many."""
+        window, layout = self._window, self._window.layout()
+        assert layout
+        widgets = [window, *window.findChildren(QWidget)]  # parents come first
         hidden = [widget for widget in widgets if not widget.isVisible()]
         shown = list(filter(QWidget.isVisible, widgets))
         yield True
-        for widget in filter(shiboken6.isValid, shown):
-            restyle(widget)
+        try:
+            window.setUpdatesEnabled(False)
+            layout.setEnabled(False)
+            for widget in filter(shiboken6.isValid, shown):
+                restyle(widget)
+            yield True
+            layout.setEnabled(True)
+            layout.activate()
+            yield True
+        finally:
+            if shiboken6.isValid(window):
+                layout.setEnabled(True)
+                window.setUpdatesEnabled(True)
         yield True
         for widget in filter(shiboken6.isValid, hidden):
             restyle(widget)
