@@ -9,10 +9,12 @@ from core.messages import msg
 from core.progress import Progress
 from core.text import limits, scan, sentences
 from core.text.corpus import Corpus, Token
+from core.text.growing import Growing
 from core.text.settings import CorpusSettings, TokenSettings
 from core.text.sources import Batch, Origin, Sources
 from core.text.tokens import scan_text, untag, unwrap
 
+_BYTES_PER_PIECE = 4_000_000
 _DOCUMENT_GAPS = {"file": scan.NEW_DOCUMENT, "line": scan.LINE_BREAK, "blank-line": scan.BLANK_LINE}
 
 
@@ -83,14 +85,18 @@ def tokenize(text: str, settings: TokenSettings) -> list[list[Token]]:
 
 def _concatenate(batches: Iterable[Batch]) -> tuple[np.ndarray, tuple[Origin, ...], Sources]:
     data, origins, counts, offsets = bytearray(), [], [], [0]
+    whole = Growing(np.uint8)
     names: list[str] = []
     metadata: dict[str, list[str]] = {}
     for batch in batches:
         for text in batch.texts:
             data += text.encode(errors="replace")
             data += b"\n"
-            offsets.append(len(data))
-        if len(data) > limits.MAX_BYTES:
+            offsets.append(whole.size + len(data))
+            if len(data) > _BYTES_PER_PIECE:
+                whole.add(np.frombuffer(data, np.uint8))
+                data = bytearray()
+        if offsets[-1] > limits.MAX_BYTES:
             raise limits.too_large(0.5)
         for key, values in batch.metadata.items():
             column = metadata.setdefault(key, [])
@@ -102,4 +108,5 @@ def _concatenate(batches: Iterable[Batch]) -> tuple[np.ndarray, tuple[Origin, ..
         column += [""] * (len(names) - len(column))
     of_origin = np.repeat(np.arange(len(counts)), np.array(counts, np.int64))
     sources = Sources(names, of_origin, np.array(offsets, np.uint32), metadata)
-    return np.frombuffer(data, np.uint8), tuple(origins), sources
+    whole.add(np.frombuffer(data, np.uint8), 1)
+    return whole.values, tuple(origins), sources

@@ -8,6 +8,7 @@ import numpy as np
 from core.progress import Progress
 from core.text import chinese, scan, sentences
 from core.text.corpus import count_ids
+from core.text.growing import Growing
 from core.text.pieces import Pieces
 from core.text.ranges import offsets_of
 from core.text.settings import TokenSettings
@@ -50,13 +51,12 @@ def scan_text(text: np.ndarray, settings: TokenSettings, progress: Progress) -> 
         starts += span[0]
         return ids, starts, gaps, starts[firsts], ends[firsts] + span[0]
 
-    # Buffers grow in place, so that no column is ever held twice.
-    buffers, sizes = [bytearray() for _ in _COLUMNS], []
-    for chunk in progress.stream(scan_chunk, list(pairwise(cuts))):
+    columns, sizes = list(map(Growing, _COLUMNS)), []
+    for end, chunk in zip(cuts[1:], progress.stream(scan_chunk, list(pairwise(cuts))), strict=True):
         sizes.append((len(chunk[0]), len(chunk[-1])))
-        for buffer, column in zip(buffers, chunk, strict=True):
-            buffer += column.data
-    ids, starts, gaps, *spans = map(np.frombuffer, buffers, _COLUMNS, strict=True)
+        for column, part in zip(columns, chunk, strict=True):
+            column.add(part, (end + 1) / (len(text) + 1))
+    ids, starts, gaps, *spans = (column.values for column in columns)
     merged, firsts = scan.intern(text, *spans)
     first_token = first_type = 0
     for tokens, types in sizes:
