@@ -10,6 +10,7 @@ import numpy as np
 from core.kernel import kernel
 from core.text.ranges import offsets_of
 from core.text.scan import intern
+from core.text.vocabulary import pack
 
 
 @kernel
@@ -54,7 +55,7 @@ class Pieces:
     @classmethod
     def of_words(cls, words: list[str]) -> Pieces:
         """Each old type becomes one word, or nothing if that is empty."""
-        text = np.frombuffer(bytearray("\n".join([*words, ""]).encode()), np.uint8)
+        text = pack(words).copy()  # writable, or the kernel would be compiled a second time
         ends = np.flatnonzero(text == 10).astype(np.uint32)
         starts = np.append(np.uint32(0), ends + 1)[:-1]
         kept = np.flatnonzero(starts < ends)

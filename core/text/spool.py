@@ -14,6 +14,7 @@ from core.kernel import kernel
 from core.messages import msg
 from core.progress import Progress
 from core.text.corpus import Corpus
+from core.text.growing import Growing
 from core.text.load import no_text
 from core.text.reading import Reading
 from core.text.settings import View
@@ -72,15 +73,15 @@ class Spool:
 
     def read_all(self, size: int, progress: Progress) -> np.ndarray:
         """All ids below `size`, with `BREAK` before and after each sentence."""
-        data = bytearray()
+        ids = Growing(np.int32)
         for first in range(0, self.token_count, _TOKENS_AT_ONCE):
             progress.check()
             types = np.frombuffer(bytearray(self._bytes(first, _TOKENS_AT_ONCE)), np.int32)
             words, sentences = _words_of(types, self._ids, size)
             breaks = np.searchsorted(sentences, np.arange(np.count_nonzero(types < 0)), "right")
-            data += np.insert(words, breaks, BREAK).data
-        data += np.array([BREAK], np.int32).data
-        return np.frombuffer(data, np.int32)
+            ids.add(np.insert(words, breaks, BREAK), (first + len(types)) / self.token_count)
+        ids.add(np.array([BREAK]), 1)
+        return ids.values
 
     def _bytes(self, first: int, length: int) -> bytes:
         with self._lock:
